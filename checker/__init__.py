@@ -1,0 +1,1 @@
+"""A model checker for Unreal Engine's network protocols."""
