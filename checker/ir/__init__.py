@@ -1,0 +1,1 @@
+"""The intermediate representation: its nodes, its printer and its reference interpreter."""

@@ -1,0 +1,113 @@
+"""The reference meaning of a program, one step at a time. It replays and explains; it does not search."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from checker.ir.events import Event
+from checker.ir.execution import Abandoned, Execution, Failure
+from checker.ir.nodes import Body, Channel
+from checker.ir.program import Predicate, Program, Property
+from checker.ir.state import Letter, Move, State
+from checker.ir.types import Cells, row_values
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Literal["done", "abandoned", "error", "cut"]
+    events: list[Event]
+    # Only a step that is done has a successor.
+    state: State | None = None
+    failure: Failure | None = None
+    full_channels: tuple[tuple[Channel, int], ...] = ()
+
+
+@dataclass(frozen=True)
+class Judgement:
+    value: bool
+    events: list[Event]
+
+
+def setup_outcomes(program: Program) -> Iterator[Outcome]:
+    blank = State(
+        tuple((var.low,) * var.size for var in program.variables),
+        tuple(((),) * channel.machines for channel in program.channels),
+    )
+    return _each_choice(program, blank, program.setup, None)
+
+
+def moves(program: Program, state: State) -> Iterator[Move]:
+    """Every action, and the delivery and loss of each message that could come next. A `require` may stop any."""
+    for step in program.steps:
+        if step.instances is not None:
+            yield from (Move(step, machine, cells) for machine, cells in step.instances)
+            continue
+        for machine in range(step.group.size):
+            if step.message is None:
+                yield from (Move(step, machine, cells) for cells in row_values(step.arg_types))
+                continue
+            for letter in _next_letters(program, state, step.message.channel, machine):
+                if program.messages[letter.message] is step.message:
+                    yield Move(step, machine, letter.cells)
+
+
+def outcomes(program: Program, state: State, move: Move) -> Iterator[Outcome]:
+    """One outcome for each way through the step's choices, and none when its message cannot come next."""
+    message = move.step.message
+    if message and _letter(program, move) not in _next_letters(program, state, message.channel, move.machine):
+        return iter(())
+    return _each_choice(program, state, move.step.body, move)
+
+
+def is_enabled(program: Program, state: State, move: Move) -> bool:
+    return any(outcome.status != "abandoned" and outcome.state != state for outcome in outcomes(program, state, move))
+
+
+def judge(program: Program, state: State, subject: Property, predicate: Predicate, args: Cells) -> Judgement:
+    """The truth of a property's condition or premise in one state. Raises `Failure` if its code does."""
+    execution = Execution(program, state)
+    execution.bind(subject.args, args)
+    execution.run(predicate.body)
+    return Judgement(bool(execution.value(predicate.value)), execution.events)
+
+
+def _next_letters(program: Program, state: State, channel: Channel, machine: int) -> tuple[Letter, ...]:
+    queue = state.queues[program.channels.index(channel)][machine]
+    return queue[:1] if channel.ordered else tuple(dict.fromkeys(queue))
+
+
+def _letter(program: Program, move: Move) -> Letter:
+    return Letter(program.messages.index(move.step.message), move.cells)
+
+
+def _each_choice(program: Program, state: State, body: Body, move: Move | None) -> Iterator[Outcome]:
+    planned: list[int] = []
+    while True:
+        execution = Execution(program, state, planned)
+        if move:
+            execution.store(move.step.machine, 0, move.machine)
+            execution.bind(move.step.args, move.cells)
+            if move.step.message:
+                execution.queues[move.step.message.channel][move.machine].remove(_letter(program, move))
+        yield _finish(execution, body)
+        made = execution.choices
+        while made and made[-1].option == made[-1].options - 1:
+            made.pop()
+        if not made:
+            return
+        planned = [choice.option for choice in made]
+        planned[-1] += 1
+
+
+def _finish(execution: Execution, body: Body) -> Outcome:
+    try:
+        execution.run(body)
+    except Abandoned:
+        return Outcome("abandoned", execution.events)
+    except Failure as failure:
+        return Outcome("error", execution.events, failure=failure)
+    if full := execution.full_channels():
+        return Outcome("cut", execution.events, full_channels=tuple(full))
+    return Outcome("done", execution.events, execution.state())

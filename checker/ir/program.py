@@ -1,0 +1,144 @@
+"""A whole model for one choice of parameters: its state, its steps and its properties."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+from checker.ir.nodes import Body, Channel, Expr, Message, Var
+from checker.ir.types import Cells, Type
+from checker.source import Position
+
+Fairness: TypeAlias = Literal["none", "weak", "strong"]
+PropertyKind: TypeAlias = Literal[
+    "always", "reachable", "eventually", "always_eventually", "eventually_always", "leads_to"
+]
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A field or an argument, with a variable for each of `leaves(type)`.
+
+    A field's variables hold the leaf once for each machine of the group, one machine after another.
+    """
+
+    name: str
+    type: Type
+    variables: tuple[Var, ...]
+
+
+def cells_of(slots: Iterable[Slot]) -> list[tuple[Var, int]]:
+    """Where each cell of a row of arguments goes."""
+    return [(var, index) for slot in slots for var in slot.variables for index in range(var.size)]
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """One machine, or a list of machines of one class."""
+
+    name: str
+    size: int
+    is_list: bool
+    fields: tuple[Slot, ...]
+    channels: tuple[Channel, ...]
+
+    def machine_name(self, machine: int) -> str:
+        return f"{self.name}[{machine}]" if self.is_list else self.name
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """Code that runs with `machine` and `args` set.
+
+    An action runs for each machine of the group and each value of its arguments. A deliver or lose step runs
+    for each copy of its message that could come next, after that copy has left the channel.
+    """
+
+    kind: Literal["action", "deliver", "lose"]
+    group: Group
+    name: str
+    doc: str
+    position: Position
+    fairness: Fairness
+    machine: Var
+    args: tuple[Slot, ...]
+    body: Body
+    message: Message | None = None
+    # Declared by a bundled model and not overridden, so it is no surprise if a spec never fires it.
+    bundled: bool = False
+    # When pruning has narrowed an action: every (machine, argument cells) that is left.
+    instances: tuple[tuple[int, Cells], ...] | None = None
+
+    @property
+    def title(self) -> str:
+        """Tells the step from the program's others, before and after pruning."""
+        return f"{self.group.name}.{self.name}" + (" (lost)" if self.kind == "lose" else "")
+
+    @property
+    def arg_types(self) -> list[Type]:
+        return [slot.type for slot in self.args]
+
+
+@dataclass(frozen=True)
+class Predicate:
+    """Runs `body`, which stores only to locals and may fail a `Check`, and then reads `value`."""
+
+    body: Body
+    value: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Property:
+    kind: PropertyKind
+    name: str
+    doc: str
+    position: Position
+    # The condition and the premise read the same argument variables.
+    args: tuple[Slot, ...]
+    condition: Predicate
+    premise: Predicate | None = None
+
+    @property
+    def is_liveness(self) -> bool:
+        return self.kind not in ("always", "reachable")
+
+    @property
+    def arg_types(self) -> list[Type]:
+        return [slot.type for slot in self.args]
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    # Each parameter's value as JSON gives it.
+    params: dict[str, Any]
+    groups: tuple[Group, ...]
+    messages: tuple[Message, ...]
+    # Starts from lowest cells and empty channels; stores the defaults, then runs the `@setup` functions.
+    setup: Body
+    steps: tuple[Step, ...]
+    properties: tuple[Property, ...]
+    warnings: tuple[str, ...] = ()
+
+    @cached_property
+    def variables(self) -> tuple[Var, ...]:
+        """The state's variables."""
+        return tuple(var for group in self.groups for field in group.fields for var in field.variables)
+
+    @cached_property
+    def channels(self) -> tuple[Channel, ...]:
+        return tuple(channel for group in self.groups for channel in group.channels)
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """Lets the search take a few steps of a state in place of them all.
+
+    Each ample set lists (step, machine) pairs, with all their arguments. In each state the search takes the
+    first set that has a successor, and none that fails, is cut or changes a `visible` cell. It takes every step
+    all the same when there is no such set, or when none of the set's successors lies deeper than the state.
+    """
+
+    ample_sets: tuple[tuple[tuple[Step, int], ...], ...]
+    visible: frozenset[tuple[Var, int]]

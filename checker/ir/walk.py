@@ -1,0 +1,60 @@
+"""Visits every statement or expression under a body."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from checker.ir import nodes
+from checker.ir.nodes import Body, Expr, Statement
+
+
+def inner_bodies(statement: Statement) -> tuple[Body, ...]:
+    match statement:
+        case nodes.If():
+            return statement.then, statement.otherwise
+        case nodes.Loop() | nodes.Block():
+            return (statement.body,)
+    return ()
+
+
+def statements(body: Body) -> Iterator[Statement]:
+    """In source order, each before those inside it."""
+    pending = list(reversed(body))
+    while pending:
+        statement = pending.pop()
+        yield statement
+        for inner in reversed(inner_bodies(statement)):
+            pending += reversed(inner)
+
+
+def own_expressions(statement: Statement) -> tuple[Expr, ...]:
+    """The expressions that decide what the statement does; not those that only explanations read."""
+    match statement:
+        case nodes.Store():
+            return statement.index, statement.value
+        case nodes.If() | nodes.Require() | nodes.Check():
+            return (statement.condition,)
+        case nodes.Loop() | nodes.Choose():
+            return (statement.count,)
+        case nodes.Send():
+            return statement.machine, *statement.cells
+    return ()
+
+
+def subexpressions(*roots: Expr) -> Iterator[Expr]:
+    """The roots and all that they are computed from."""
+    pending = list(roots)
+    while pending:
+        expr = pending.pop()
+        yield expr
+        match expr:
+            case nodes.Load():
+                pending.append(expr.index)
+            case nodes.Binary():
+                pending += expr.left, expr.right
+            case nodes.Select():
+                pending += expr.condition, expr.then, expr.otherwise
+            case nodes.Length():
+                pending.append(expr.machine)
+            case nodes.Atom():
+                pending.append(expr.value)

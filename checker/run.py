@@ -1,0 +1,49 @@
+"""One configuration of a spec, and how hard to try at it. Both pickle, and need no disk."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from checker.source import Setting, Source, Word
+
+
+@dataclass(frozen=True)
+class Run:
+    spec: str
+    model: Source
+    # The spec's `code`, then each fix's.
+    patches: tuple[Source, ...] = ()
+    # A later setting of a parameter wins.
+    settings: tuple[Setting, ...] = ()
+    # None checks every property that the model declares.
+    check: tuple[Word, ...] | None = None
+    fixes: tuple[str, ...] = ()
+    description: str = ""
+    # The parameters that `matrix` or `--set` chose, which tell this run from the spec's others.
+    varied: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Options:
+    """The limits hold for each run alone."""
+
+    prune: bool = True
+    exhaustive: bool = False
+    explain: bool = True
+    counterexamples: int = 1
+    # None takes every core.
+    workers: int | None = None
+    max_states: int | None = None
+    # In bytes. None takes most of what is free.
+    max_memory: int | None = None
+    timeout: float | None = None
+
+
+@dataclass(frozen=True)
+class Progress:
+    """What a search reports several times a second."""
+
+    states: int
+    depth: int
+    seconds: float
+    memory: int
