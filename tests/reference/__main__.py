@@ -1,4 +1,5 @@
 import argparse
+from pathlib import Path
 
 from tests.reference.search import Graph
 from tests.reference.spec import load
@@ -29,9 +30,8 @@ def print_verdict(graph, name):
     print_path(graph, verdict.path)
     if name == "no_errors":
         step, failure = graph.failures[verdict.path[-1][1]][0]
-        print(
-            f"    then {label(graph.model, step)} fails: {failure.message}, at {[frame for frame in failure.frames if 'reference' not in frame[0]]}"
-        )
+        frames = [frame for frame in failure.frames if Path(frame[0]).parent != Path(__file__).parent]
+        print(f"    then {label(graph.model, step)} fails: {failure.message}, at {frames}")
     if loop := verdict.component:
         steps = {label(graph.model, step) for state in loop for step, to in graph.edges[state] if to in loop}
         print(f"    then a fair loop among {len(loop)} states, by {sorted(steps)}" if steps else "    then it stays")
