@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from checker.result.explanation import Counterexample, Explanation
 from checker.result.trace import FailedStep, Trace, Value
 
 Verdict: TypeAlias = Literal["holds", "violated", "unknown"]
@@ -22,6 +23,9 @@ class PropertyResult:
     args: list[Value] | None = None
     trace: Trace | None = None
     error: FailedStep | None = None
+    explanation: Explanation | None = None
+    # What `--counterexamples` found beside `trace`.
+    others: list[Counterexample] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,8 @@ class RunResult:
     # A bundled model's steps that never fire, which are normal and no warning.
     unused_steps: list[str] = field(default_factory=list)
     pruning: Pruning | None = None
+    # The lines of each file that an explanation's places name.
+    sources: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

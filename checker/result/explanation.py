@@ -1,0 +1,175 @@
+"""Why a trace is a counterexample, as data that a report can show without the model.
+
+Steps are numbered from 1, as a reader counts them: step `n` is `trace.steps[n - 1]`, and 0 is the initial state.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from checker.result.trace import FailedStep, StepKind, Trace, Value
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    line: int
+    # That line of the source, without its indentation.
+    text: str
+
+
+@dataclass(frozen=True)
+class CallMade:
+    name: str
+    # None for a plain function.
+    machine: str | None
+    doc: str
+    # 0 for a call that the step itself makes, 1 for a call inside that one, and so on.
+    depth: int
+    site: Place
+    definition: Place
+    # Whether it, or a call inside it, changed a field or sent a message.
+    acts: bool
+
+
+@dataclass(frozen=True)
+class MessageSent:
+    to: str
+    name: str
+    args: list[Value]
+    place: Place
+    # The step that delivers or loses it. None when it is still in its channel at the end of the trace.
+    taken_by: int | None
+
+
+@dataclass(frozen=True)
+class Change:
+    """A field that differs after a step. Channels are left out: `sent` and `sent_by` tell of those."""
+
+    machine: str
+    field: str
+    old: Value
+    new: Value
+    # The step's last write to the field.
+    place: Place | None
+
+
+@dataclass(frozen=True)
+class StoryStep:
+    """What happened inside the trace's step of the same number."""
+
+    doc: str
+    place: Place
+    fair: bool
+    # In the order in which they begin.
+    calls: list[CallMade]
+    sent: list[MessageSent]
+    # For a delivery or a loss: the step that sent the message, or 0 when it was there from the start.
+    sent_by: int | None
+    changes: list[Change]
+    # The lines that tested, chose, called, wrote or sent, in the order in which they first ran.
+    lines: list[Place]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A value that a condition read, such as `client.pawn`. A machine's name stands where the source has `self`."""
+
+    text: str
+    value: Value
+
+
+@dataclass(frozen=True)
+class Fact:
+    """One comparison or truth test in the source, and how it came out."""
+
+    text: str
+    truth: bool
+    place: Place
+    values: list[Reading]
+
+
+@dataclass(frozen=True)
+class Wrong:
+    """The parts of the property that decide it, in the state after `step`."""
+
+    step: int
+    # Such as `client.pawn = 0, but client.acknowledged_pawn = None`.
+    summary: str
+    facts: list[Fact]
+    # For `leads_to`: the step after which the premise holds and is never answered.
+    premise_step: int | None = None
+
+
+@dataclass(frozen=True)
+class StepName:
+    kind: StepKind
+    machine: str
+    name: str
+    args: list[Value]
+    doc: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class PointOfNoReturn:
+    """Before `step`, fair steps alone could still lead to a loop or a rest where the property holds. After it, not."""
+
+    step: int
+    # A shortest run of fair steps, in place of `step`, to such a loop or rest. Empty when doing nothing is enough.
+    instead: list[StepName]
+    # One sentence on what could have happened instead.
+    summary: str
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Why a fair step that might mend the property does not, in the loop."""
+
+    step: StepName
+    # What it could do, such as `set client.acknowledged_pawn` or `send client_restart`.
+    could: list[str]
+    # `require`, `branch`: `condition` stops it. `no_message`: nothing in the loop sends its message.
+    # `queued`: its message waits behind another. `no_effect`: it runs, and the property stays false.
+    # `not_forced`: it could run, but not in every state of the loop, so weak fairness does not force it.
+    cause: Literal["require", "branch", "no_message", "queued", "no_effect", "not_forced"]
+    # One sentence, without the step's name or the place.
+    summary: str
+    # The line to look at.
+    place: Place
+    # The condition as the source has it, and the parts that decide it in the state after `at_step`.
+    condition: str | None = None
+    facts: list[Fact] = field(default_factory=list)
+    at_step: int = 0
+    # Whether the loop takes this step. Such obstacles come first, and tell the most.
+    in_loop: bool = False
+
+
+@dataclass(frozen=True)
+class Explanation:
+    # One for each of the trace's steps.
+    steps: list[StoryStep]
+    # For `no_errors`: what the failing step did before it failed.
+    failing: StoryStep | None = None
+    # For a `reachable` witness, what makes it true. For `no_errors`, the parts of the check that failed.
+    wrong: Wrong | None = None
+    point_of_no_return: PointOfNoReturn | None = None
+    # For liveness, why nothing heals it; for a deadlock, what stops each step. The most telling come first.
+    obstacles: list[Obstacle] = field(default_factory=list)
+    # True: no counterexample is free of lost messages. False: one is. None: nothing can be lost, or not known.
+    needs_loss: bool | None = None
+    # Sentences on parts that were left out, and why.
+    omitted: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A further way to break a property, with a cause of its own."""
+
+    trace: Trace
+    explanation: Explanation
+    # The steps that it needs and the first counterexample does not, and the reverse, as `machine.name`.
+    needs: list[str]
+    avoids: list[str]
+    error: FailedStep | None = None
