@@ -38,6 +38,8 @@ class MessageSent:
     to: str
     name: str
     args: list[Value]
+    # The name and the arguments, as Python spells a call.
+    title: str
     place: Place
     # The step that delivers or loses it. None when it is still in its channel at the end of the trace.
     taken_by: int | None
@@ -51,14 +53,52 @@ class Change:
     field: str
     old: Value
     new: Value
+    # As Python spells them.
+    old_shown: str
+    new_shown: str
     # The step's last write to the field.
     place: Place | None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A value that a condition read, such as `client.pawn`. A machine's name stands where the source has `self`."""
+
+    text: str
+    value: Value
+    # The value as Python spells it. JSON alone cannot tell a dict or a set from a list.
+    shown: str
+    # For a field: the last step before this reading that changed it, and the line that did.
+    set_by: int | None = None
+    set_at: Place | None = None
+
+
+@dataclass(frozen=True)
+class Fact:
+    """One comparison or truth test in the source, and how it came out."""
+
+    text: str
+    truth: bool
+    place: Place
+    values: list[Reading]
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A branch that a step did not take, and that bears on the failure."""
+
+    place: Place
+    # Such as `skips flush_net_dormancy, because world.has_game_driver = False`.
+    summary: str
+    facts: list[Fact]
 
 
 @dataclass(frozen=True)
 class StoryStep:
     """What happened inside the trace's step of the same number."""
 
+    # The name and the arguments, as Python spells a call.
+    title: str
     doc: str
     place: Place
     fair: bool
@@ -70,24 +110,7 @@ class StoryStep:
     changes: list[Change]
     # The lines that tested, chose, called, wrote or sent, in the order in which they first ran.
     lines: list[Place]
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A value that a condition read, such as `client.pawn`. A machine's name stands where the source has `self`."""
-
-    text: str
-    value: Value
-
-
-@dataclass(frozen=True)
-class Fact:
-    """One comparison or truth test in the source, and how it came out."""
-
-    text: str
-    truth: bool
-    place: Place
-    values: list[Reading]
+    skipped: list[Skipped] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -108,6 +131,8 @@ class StepName:
     machine: str
     name: str
     args: list[Value]
+    # Such as `server.possess(0)`.
+    title: str
     doc: str
     place: Place
 
