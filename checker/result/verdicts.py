@@ -7,9 +7,17 @@ from typing import Literal, TypeAlias
 
 from checker.result.explanation import Counterexample, Explanation
 from checker.result.trace import FailedStep, Trace, Value
+from checker.source import BadInput, InternalError, Position
 
 Verdict: TypeAlias = Literal["holds", "violated", "unknown"]
 Stop: TypeAlias = Literal["decided", "max_states", "max_memory", "timeout", "interrupted"]
+
+# Exit statuses.
+VIOLATED = 1
+BAD_INPUT = 2
+UNKNOWN = 3
+INTERNAL_ERROR = 70
+INTERRUPTED = 130
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,23 @@ class Pruning:
 
 
 @dataclass(frozen=True)
+class Failure:
+    """Why one run of many could not be checked."""
+
+    message: str
+    position: Position | None = None
+    hint: str | None = None
+    # The checker's own fault, and not the input's.
+    internal: bool = False
+
+    def as_error(self) -> BadInput | InternalError:
+        return InternalError(self.message) if self.internal else BadInput(self.message, self.position, self.hint)
+
+    def __str__(self) -> str:
+        return f"internal error: {self.message}" if self.internal else str(self.as_error())
+
+
+@dataclass(frozen=True)
 class RunResult:
     spec: str
     fixes: list[str]
@@ -57,6 +82,11 @@ class RunResult:
     # A bundled model's steps that never fire, which are normal and no warning.
     unused_steps: list[str] = field(default_factory=list)
     pruning: Pruning | None = None
+    failure: Failure | None = None
+
+    @property
+    def verdicts(self) -> dict[str, Verdict]:
+        return {name: found.verdict for name, found in self.properties.items()}
     # The lines of each file that an explanation's places name.
     sources: dict[str, list[str]] = field(default_factory=dict)
 
@@ -66,10 +96,34 @@ class Result:
     runs: list[RunResult]
 
     @property
-    def exit_status(self) -> int:
+    def verdicts(self) -> dict[str, Verdict]:
+        """Each property's worst verdict in any run."""
+        worst: dict[str, Verdict] = {}
+        for run in self.runs:
+            for name, verdict in run.verdicts.items():
+                worst[name] = max(verdict, worst.get(name, verdict), key=("holds", "unknown", "violated").index)
+        return worst
+
+    @property
+    def violated(self) -> list[str]:
+        return [name for name, verdict in self.verdicts.items() if verdict == "violated"]
+
+    @property
+    def holds(self) -> bool:
+        return self.exit_status == 0
+
+    @property
+    def trouble_status(self) -> int | None:
+        """The exit status of a command that was interrupted, or could not check some run."""
         if any(run.stopped == "interrupted" for run in self.runs):
-            return 130
-        verdicts = {found.verdict for run in self.runs for found in run.properties.values()}
-        if "violated" in verdicts:
-            return 1
-        return 3 if "unknown" in verdicts else 0
+            return INTERRUPTED
+        failures = [run.failure for run in self.runs if run.failure]
+        return max((INTERNAL_ERROR if failure.internal else BAD_INPUT for failure in failures), default=None)
+
+    @property
+    def exit_status(self) -> int:
+        if self.trouble_status:
+            return self.trouble_status
+        if self.violated:
+            return VIOLATED
+        return UNKNOWN if "unknown" in self.verdicts.values() else 0
