@@ -17,6 +17,9 @@ CULLS = param(1, range(9))  # how often some pawn stops being relevant to the cl
 CULL_POSSESSED = param(True)  # even the possessed one, as under a Replication Graph
 DELAY_UNMAPPED_RPCS = param(False)  # net.DelayUnmappedRPCs
 CAN_POSSESS_WITHOUT_AUTHORITY = param(False)  # bCanPossessWithoutAuthority
+# Two orderings that no published rule forbids, though an engine's timing probably does.
+STALE_PAWN_UPDATES = param(True)  # an update of Pawn may arrive after a ClientRestart that was sent later
+ROUND_TRIP_BETWEEN_TICKS = param(True)  # the server may answer a failed restart before the client ticks again
 
 Pawn = Annotated[int, range(PAWNS)]
 
@@ -49,6 +52,7 @@ class Server(Machine):
     def possess(self, pawn: Pawn) -> None:
         """The game possesses a pawn on the server."""
         require(self.possessions < POSSESSIONS)
+        require(STALE_PAWN_UPDATES or len(client.property_updates) == 0)
         self.possessions += 1
         self.on_possess(pawn)
 
@@ -66,6 +70,7 @@ class Server(Machine):
     @message(reliable_rpcs)
     def server_check_client_possession_reliable(self) -> None:
         """The server hears that the restart failed, and retries only if its own two pointers differ."""
+        require(ROUND_TRIP_BETWEEN_TICKS or not client.playing_without_pawn())
         self.safe_retry_client_restart()
 
     @message(unreliable_rpcs, lossy=True)
@@ -185,7 +190,7 @@ class Client(Machine):
     @action(fair="weak")
     def tick(self) -> None:
         """The client ticks: it sends a move if it can play, or a poll if it is waiting for a pawn."""
-        if self.state is State.PLAYING and self.pawn is None:  # P9
+        if self.playing_without_pawn():  # P9
             self.state = State.INACTIVE
         if not self.may_send_unreliable():
             return
@@ -193,6 +198,9 @@ class Client(Machine):
             self.replicate_move_to_server()
         elif self.state is State.SPECTATING or (self.pawn is not None and self.pawn != self.acknowledged_pawn):
             server.server_check_client_possession()
+
+    def playing_without_pawn(self) -> bool:
+        return self.state is State.PLAYING and self.pawn is None
 
     def replicate_move_to_server(self) -> None:
         """P11: the movement component refuses to move a pawn that is not acknowledged."""

@@ -1,0 +1,92 @@
+model: possession
+description: >
+  A player swaps between two distant pawns. Each fix that cures a single possession now fails in some ordering, except
+  `recommended`: restart on the client whenever replication sets Pawn.
+params: {possessions: 2, culls: 1}
+code: |
+  @reachable
+  def swaps_to_a_missing_pawn() -> bool:
+      """The server can possess a pawn that the client does not have, while the client plays with another."""
+      playing = client.state is State.PLAYING and client.pawn is not None
+      return playing and server.pawn is not None and not pawns[server.pawn].on_client
+expect: {pawn_acknowledged: violated, player_can_move: violated}
+
+fixes:
+  recommended:
+    description: OnRep_Pawn runs ClientRestart for any pawn that it gets, acknowledged or not.
+    code: |
+      class RestartOnEveryRep(Client):
+          def on_rep_pawn(self) -> None:
+              super().on_rep_pawn()
+              if self.pawn is not None:
+                  self.client_restart_implementation(self.pawn)
+    expect: {}
+
+  repossess_on_check:
+    description: The server possesses the pawn again when a poll arrives.
+    code: |
+      class RepossessOnCheck(Server):
+          def server_check_client_possession(self) -> None:
+              """The client's poll reaches the server, which possesses the pawn again."""
+              self.wait_for_poll_interval()
+              if self.pawn is not None:
+                  self.on_possess(self.pawn)
+    expect: {pawn_acknowledged: violated, player_can_move: violated}
+
+  unack_on_destroy:
+    description: PawnPendingDestroy acknowledges null, so the server knows that the pawn is gone.
+    code: |
+      class UnackOnDestroy(Client):
+          def pawn_pending_destroy(self, pawn: Pawn) -> None:
+              self.acknowledge_possession(None)
+              super().pawn_pending_destroy(pawn)
+    expect: {pawn_acknowledged: violated, player_can_move: violated}
+
+  restart_on_rep:
+    description: OnRep_Pawn runs ClientRestart when Pawn is not the acknowledged one.
+    code: |
+      class RestartOnRep(Client):
+          def on_rep_pawn(self) -> None:
+              super().on_rep_pawn()
+              if self.pawn is not None and self.pawn != self.acknowledged_pawn:
+                  self.client_restart_implementation(self.pawn)
+    expect: {pawn_acknowledged: violated, player_can_move: violated}
+
+  always_retry:
+    description: The server answers every check, whatever its own pointers say.
+    code: |
+      class AlwaysRetry(Server):
+          def server_check_client_possession(self) -> None:
+              """The client's poll reaches the server, which always retries."""
+              self.wait_for_poll_interval()
+              client.client_retry_client_restart(self.pawn)
+
+          def server_check_client_possession_reliable(self) -> None:
+              """The server hears that the restart failed, and always retries."""
+              client.client_retry_client_restart(self.pawn)
+    expect: {pawn_acknowledged: violated, player_can_move: violated}
+
+  ack_on_rep:
+    description: OnRep_Pawn only acknowledges the pawn.
+    code: |
+      class AckOnRep(Client):
+          def on_rep_pawn(self) -> None:
+              super().on_rep_pawn()
+              if self.pawn is not None and self.pawn != self.acknowledged_pawn:
+                  self.acknowledge_possession(self.pawn)
+    expect: {pawn_acknowledged: violated, player_can_move: violated}
+
+  relevant_while_possessed:
+    description: Never cull a pawn while it is possessed.
+    params: {cull_possessed: false}
+    expect: {pawn_acknowledged: violated, player_can_move: violated}
+
+  always_relevant:
+    description: Never cull a pawn at all (bAlwaysRelevant).
+    params: {culls: 0}
+    expect: {pawn_acknowledged: violated, player_can_move: violated}
+
+  delay_unmapped:
+    description: Turn on net.DelayUnmappedRPCs.
+    params: {delay_unmapped_rpcs: true}
+    expect: {pawn_acknowledged: violated, player_can_move: violated}
