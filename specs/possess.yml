@@ -33,7 +33,7 @@ fixes:
           def on_rep_pawn(self) -> None:
               super().on_rep_pawn()
               if self.pawn is not None and self.pawn != self.acknowledged_pawn:
-                  self.client_restart_implementation(self.pawn)
+                  super().client_restart(self.pawn)  # through super(), an RPC runs here and now
     expect: {}
 
   always_retry:

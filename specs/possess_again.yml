@@ -21,6 +21,18 @@ code: |
           self.retried_for_move = self.retried_for_move or len(client.reliable_rpcs) > 0
 
 
+  class WatchedClient(Client):
+      late_retry: bool = False
+      acknowledged_again: bool = False
+
+      def client_retry_client_restart(self, pawn: Pawn | None) -> None:
+          is_late = pawn is not None and pawn == self.acknowledged_pawn
+          sent_before = len(server.reliable_rpcs)
+          super().client_retry_client_restart(pawn)
+          self.late_retry = is_late
+          self.acknowledged_again = is_late and len(server.reliable_rpcs) > sent_before
+
+
   @always
   def null_until_acknowledged() -> bool:
       """After each possession, the server's AcknowledgedPawn is null until an acknowledgement arrives."""
@@ -37,4 +49,16 @@ code: |
   def move_triggers_retry() -> bool:
       """A move can make the server retry the restart."""
       return server.retried_for_move
-check: [null_until_acknowledged, stale_pawn_stored, move_triggers_retry]
+
+
+  @reachable
+  def retry_comes_late() -> bool:
+      """A retry can arrive for a pawn that the client has acknowledged by then."""
+      return client.late_retry
+
+
+  @always
+  def late_retry_dropped() -> bool:
+      """The client drops it."""
+      return not client.acknowledged_again
+check: [null_until_acknowledged, stale_pawn_stored, move_triggers_retry, retry_comes_late, late_retry_dropped]

@@ -40,6 +40,12 @@ code: |
       return not client.culled_after_handshake or (client.state is State.INACTIVE and client.acknowledged_pawn is None)
 
 
+  @leads_to(lambda: client.culled_after_handshake)
+  def pawn_always_returns() -> bool:
+      """The Pawn property heals after every cull."""
+      return pawn_returned()
+
+
   @leads_to(pawn_returned)
   def polls_for_ever() -> bool:
       """Once the pawn is back, there is always another poll."""

@@ -19,7 +19,7 @@ fixes:
           def on_rep_pawn(self) -> None:
               super().on_rep_pawn()
               if self.pawn is not None:
-                  self.client_restart_implementation(self.pawn)
+                  super().client_restart(self.pawn)  # through super(), an RPC runs here and now
     expect: {}
 
   repossess_on_check:
@@ -49,7 +49,7 @@ fixes:
           def on_rep_pawn(self) -> None:
               super().on_rep_pawn()
               if self.pawn is not None and self.pawn != self.acknowledged_pawn:
-                  self.client_restart_implementation(self.pawn)
+                  super().client_restart(self.pawn)  # through super(), an RPC runs here and now
     expect: {pawn_acknowledged: violated, player_can_move: violated}
 
   always_retry:
