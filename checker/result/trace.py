@@ -31,6 +31,10 @@ class Trace:
     # The property's arguments, when it has some.
     args: list[Value] | None = None
 
+    def __post_init__(self) -> None:
+        if not 0 <= (self.loop_start or 0) <= len(self.steps):
+            raise ValueError("loop_start is outside the trace")
+
 
 @dataclass(frozen=True)
 class FailedStep:

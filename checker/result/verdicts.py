@@ -24,7 +24,7 @@ INTERRUPTED = 130
 class PropertyResult:
     verdict: Verdict
     # The decorator's name, `no_errors` or `no_deadlock`.
-    kind: str
+    kind: str = ""
     description: str = ""
     # Why the verdict is unknown, or why a violation has no trace.
     reason: str | None = None
@@ -34,6 +34,11 @@ class PropertyResult:
     explanation: Explanation | None = None
     # What `--counterexamples` found beside `trace`.
     others: list[Counterexample] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        told = [(self.trace, self.explanation), *((other.trace, other.explanation) for other in self.others)]
+        if any(trace and story and len(trace.steps) != len(story.steps) for trace, story in told):
+            raise ValueError("an explanation and its trace differ in length")
 
 
 @dataclass(frozen=True)
@@ -83,12 +88,16 @@ class RunResult:
     unused_steps: list[str] = field(default_factory=list)
     pruning: Pruning | None = None
     failure: Failure | None = None
+    # The lines of each file that an explanation's places name.
+    sources: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def verdicts(self) -> dict[str, Verdict]:
         return {name: found.verdict for name, found in self.properties.items()}
-    # The lines of each file that an explanation's places name.
-    sources: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def varied_params(self) -> dict[str, Value]:
+        return {name: self.params[name] for name in self.varied if name in self.params}
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,61 @@
+"""All that a command shows and saves of its result."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from checker.report import wording
+from checker.report.console import paint, show
+from checker.report.files import write_files
+from checker.report.folder import write_whole
+from checker.report.junit import junit_xml
+from checker.report.terminal import report_lines
+from checker.result import codec
+from checker.result.verdicts import Result, Verdict
+
+_MAX_PROBLEMS = 5
+
+
+def publish(
+    result: Result,
+    *,
+    out: Path | None,
+    as_json: bool = False,
+    junit: Path | None = None,
+    verbose: bool = False,
+    saved: Path | None = None,
+) -> None:
+    """The verdicts come first, so that nothing that befalls the files can lose them."""
+    try:
+        show([codec.dumps(result).rstrip()] if as_json else report_lines(result, verbose))
+    finally:
+        # A reader such as `head` may have closed the pipe.
+        if junit:
+            save_junit(result, junit)
+        if out:
+            save_files(result, out, quiet=as_json, saved=saved)
+
+
+def save_junit(result: Result, path: Path, expected: Sequence[Mapping[str, Verdict]] | None = None) -> None:
+    try:
+        write_whole(path, junit_xml(result, expected))
+    except (OSError, ValueError) as error:
+        _warn([f"cannot write {path}: {getattr(error, 'strerror', None) or error}"])
+
+
+def save_files(result: Result, out: Path, quiet: bool = False, saved: Path | None = None) -> None:
+    """Writes the output folder, says what went wrong on standard error, and unless `quiet` where the files are."""
+    written = write_files(result, out, saved)
+    _warn(written.problems)
+    places = [f"Report: {written.report}"] if written.report else []
+    if written.folders:
+        places.append(f"Pictures: {written.folders[0] if len(written.folders) == 1 else out}")
+    if places and not quiet:
+        show(["", paint("   ".join(places))])
+
+
+def _warn(problems: list[str]) -> None:
+    if len(problems) > _MAX_PROBLEMS:
+        problems = [*problems[:_MAX_PROBLEMS], f"and {wording.count(len(problems) - _MAX_PROBLEMS, 'more problem')}"]
+    show([paint(f"warning: {problem}", "open") for problem in problems], err=True)

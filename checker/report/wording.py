@@ -1,0 +1,129 @@
+"""The words that every format shares."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PureWindowsPath
+
+from checker.result.explanation import Place
+from checker.result.trace import FailedStep, TraceStep, Value
+from checker.result.verdicts import PropertyResult, RunResult, Stop
+
+ARROW = "\N{RIGHTWARDS ARROW}"
+_STOPPED: dict[Stop | None, str] = {
+    "decided": "stopped at the violation",
+    "max_states": "stopped by --max-states",
+    "max_memory": "stopped by the memory limit",
+    "timeout": "stopped by --timeout",
+    "interrupted": "interrupted",
+    None: "stopped",
+}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(names: Iterable[str], limit: int = 6) -> str:
+    words = list(names)
+    if len(words) > limit:
+        words[limit - 1 :] = [f"{len(words) - limit + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def is_letter(value: Value) -> bool:
+    """Whether this is a message in a channel. No named tuple looks the same, since none holds a list."""
+    return isinstance(value, dict) and isinstance(value.get("name"), str) and isinstance(value.get("args"), list)
+
+
+def value_text(value: Value) -> str:
+    if is_letter(value):
+        return call_text(value["name"], value["args"])
+    if isinstance(value, list):
+        return f"[{', '.join(map(value_text, value))}]"
+    if isinstance(value, dict):
+        return f"({', '.join(f'{name}={value_text(item)}' for name, item in value.items())})"
+    return str(value)
+
+
+def call_text(name: str, args: Sequence[Value] | None) -> str:
+    return f"{name}({', '.join(map(value_text, args))})" if args else name
+
+
+def step_text(step: TraceStep | FailedStep, title: str | None = None) -> str:
+    """What the machine does, such as `receives client_restart(0)`."""
+    verb = {"action": "", "deliver": "receives ", "lose": "never gets "}[step.kind]
+    return verb + (title or call_text(step.name, step.args)).removesuffix("()")
+
+
+def place_text(place: Place | FailedStep) -> str:
+    return f"{place.file}:{place.line}"
+
+
+def short_place(place: Place) -> str:
+    return f"{PureWindowsPath(place.file).name}:{place.line}"
+
+
+def setting_text(value: Value) -> str:
+    """A parameter's value as a spec would spell it."""
+    return value_text(value).lower()
+
+
+def settings_text(params: Mapping[str, Value]) -> str:
+    return ", ".join(f"{name.lower()}={setting_text(value)}" for name, value in params.items())
+
+
+def run_title(run: RunResult) -> str:
+    fixes = f" with {' + '.join(run.fixes)}" if run.fixes else ""
+    varied = f" ({settings_text(run.varied_params)})" if run.varied_params else ""
+    return run.spec + fixes + varied
+
+
+def verdict_text(run: RunResult, found: PropertyResult) -> str:
+    # A witness is a real path, whatever a bound cut off elsewhere.
+    within = found.verdict == "holds" and run.bounded and found.kind != "reachable"
+    return "holds within bounds" if within else found.verdict
+
+
+def search_text(run: RunResult) -> str:
+    extent = "search complete" if run.complete else f"{_STOPPED[run.stopped]}, {count(run.depth, 'step')} deep"
+    return f"{count(run.states, 'state')}, {extent}, {run.seconds:.1f} s"
+
+
+def bounds_text(run: RunResult) -> str | None:
+    if not run.bounded:
+        return None
+    return (
+        f"Steps that would overfill {listing(run.full_channels) or 'a channel'} were left out, "
+        "so what holds is proved only within that capacity."
+    )
+
+
+def pruning_text(run: RunResult) -> str | None:
+    if run.pruning is None:
+        return None
+    queries = run.pruning.solver_queries
+    dead = count(len(run.pruning.dead_steps), "step")
+    return f"pruning: {queries:,} z3 {'query' if queries == 1 else 'queries'}, {dead} proved dead"
+
+
+def outcome(run: RunResult) -> str:
+    """The run's worst verdict, or `failed` when it could not be checked."""
+    if run.failure is not None:
+        return "failed"
+    verdicts = {verdict_text(run, found) for found in run.properties.values()}
+    return next((worst for worst in ("violated", "unknown", "holds within bounds") if worst in verdicts), "holds")
+
+
+def tally_text(runs: Sequence[RunResult]) -> str:
+    outcomes = Counter(map(outcome, runs))
+    told = {
+        "violated": "with a violation",
+        "unknown": "unknown",
+        "failed": "not checked",
+        "holds within bounds": "where all holds within bounds",
+        "holds": "where all holds",
+    }
+    parts = [f"{outcomes[key]:,} {words}" for key, words in told.items() if outcomes[key]]
+    return count(len(runs), "run") + (f": {', '.join(parts)}" if parts else "")
