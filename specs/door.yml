@@ -1,7 +1,7 @@
 model: dormancy
 description: >
-  A host opens a placed DORM_Initial door while playing alone, and then lets a friend in with Listen. With no net
-  driver, ForceNetUpdate woke nothing, so the friend sees the door as the level has it: shut.
+  A door that is opened before Listen stays shut for whoever joins. It is placed and DORM_Initial, and the host opens
+  it while playing alone. With no net driver, ForceNetUpdate wakes nothing.
 params: {dormancy: initial, listen_late: true}
 code: |
   class Door(DormantActor):

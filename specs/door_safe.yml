@@ -1,7 +1,7 @@
 model: dormancy
 description: >
-  The door's bug needs three things: a late Listen, DORM_Initial, and an actor that is placed in the level. Each run
-  takes one away. A dedicated server, or a map opened as a listen server, has its driver before any actor runs.
+  The door's bug needs a late Listen, DORM_Initial and a placed actor. Each run takes one away. A dedicated server, or
+  a map opened as a listen server, has its driver before any actor runs.
 matrix:
   listen_late: [false, true]
   dormancy: [initial, dormant_all]

@@ -1,5 +1,6 @@
 model: dormancy
-description: A removal before the wake is swallowed like an add, so the client keeps an item that the server dropped.
+description: >
+  A removal before the wake is swallowed like an add. The client keeps an item that the server dropped.
 code: |
   class Chest(DormantActor):
       def change(self) -> None:

@@ -1,6 +1,6 @@
 model: dormancy
 description: >
-  Adding before the wake loses nothing where no replicator is rebuilt: under Iris, with
+  Adding before the wake loses nothing where no replicator is rebuilt. That is under Iris, with
   net.ReuseReplicatorsForDormantObjects, or when the actor is never dormant. Each run has one of the three.
 matrix:
   system: [legacy, iris]

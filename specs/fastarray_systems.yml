@@ -1,7 +1,7 @@
 model: dormancy
 description: >
-  Legacy replication and the Replication Graph both lose an item that is added before the wake, with Push Model or
-  without. Each later item that is added the same way is lost too.
+  Legacy replication and the Replication Graph both lose an item added before the wake. Push Model makes no difference,
+  and each later item that is added the same way is lost too.
 matrix:
   system: [legacy, replication_graph]
   push_model: [false, true]

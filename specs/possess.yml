@@ -1,7 +1,7 @@
 model: possession
 description: >
-  The possessed pawn is culled on the client just after the handshake. It comes back, but AcknowledgedPawn stays null:
-  the client polls for ever, the server ignores it, and the player cannot move.
+  A pawn that is culled just after the handshake leaves the player stuck. It comes back, but AcknowledgedPawn stays
+  null: the client polls for ever, the server ignores it, and the player cannot move.
 params: {possessions: 1, culls: 1}
 expect: {pawn_acknowledged: violated, player_can_move: violated}
 

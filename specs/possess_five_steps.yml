@@ -1,7 +1,7 @@
 model: possession
 description: >
-  The worst case, step by step: possess, restart, acknowledge, cull, and the pawn returns. From there nothing helps.
-  The client polls for ever, and the server never answers, because its own two pointers agree.
+  The stuck pawn, step by step: possess, restart, acknowledge, cull, return. From there nothing helps. The client polls
+  for ever, and the server never answers, because its own two pointers agree.
 params: {pawns: 1}
 code: |
   class WatchedClient(Client):

@@ -1,6 +1,7 @@
 model: possession
 description: >
-  While Pawn and AcknowledgedPawn differ, ReplicateMoveToServer sends nothing, even though the controller is Playing.
+  A pawn that is not acknowledged cannot move. ReplicateMoveToServer sends nothing, even though the controller is
+  Playing.
 params: {possessions: 2, culls: 0}
 code: |
   class WatchedClient(Client):

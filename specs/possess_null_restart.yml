@@ -1,7 +1,7 @@
 model: possession
 description: >
-  The server possesses a pawn that the client does not have, so ClientRestart arrives with null. The client asks again,
-  once and reliably, and the retry can heal it. Polls are ignored here, which shows that the retry alone is no guarantee.
+  ClientRestart arrives with null, and the reliable retry can heal it. The client lacks the pawn, and asks again once.
+  Polls are ignored here, which shows that the retry alone is no guarantee.
 params: {pawns: 1, culls: 0}
 code: |
   class DeafToPolls(Server):

@@ -1,7 +1,7 @@
 model: dormancy
 description: >
-  The setter pattern is safe everywhere: return if nothing changes, flush, change, mark, and force if it is urgent.
-  Every run records a replay and starts standalone, which covers an early Listen too.
+  The setter pattern is safe in every configuration. Return if nothing changes, flush, change, mark, and force if it is
+  urgent. Every run records a replay and starts standalone, which covers an early Listen too.
 params: {recording: true, listen_late: true}
 matrix:
   system: [legacy, replication_graph, iris]

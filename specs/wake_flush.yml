@@ -1,6 +1,6 @@
 model: dormancy
 description: >
-  A flush keeps the dormant policy, so the actor goes back to sleep by itself: one review sends, a later one finds
+  After a flush, the actor goes back to sleep by itself. The policy is kept: one review sends, a later one finds
   nothing, and the channel closes when that review and the ack are both in. A change in between starts it over.
 matrix: {system: [legacy, replication_graph]}
 code: |

@@ -1,7 +1,7 @@
 model: dormancy
 description: >
-  ForceNetUpdate flushes only on the authority, with a game net driver, when that driver is a server. Each run takes
-  away at most one of the three. The flush shows as DORM_Initial turning into DORM_DormantAll.
+  ForceNetUpdate flushes only on the authority, with a game driver that is a server. Each run takes away at most one of
+  the three. The flush shows as DORM_Initial turning into DORM_DormantAll.
 params: {dormancy: initial, changes: 1}
 matrix:
   has_authority: [true, false]

@@ -1,7 +1,7 @@
 model: dormancy
 description: >
-  SetNetDormancy(DORM_Awake) wakes the actor on every driver and keeps it awake, so its changes need no flush. Set back
-  to dormant, it sleeps once nothing is changed or unacknowledged.
+  SetNetDormancy(DORM_Awake) wakes the actor on every driver, and keeps it awake. Its changes then need no flush. Set
+  back to dormant, it sleeps once nothing is changed or unacknowledged.
 params: {changes: 3, recording: true}
 matrix: {system: [legacy, iris]}
 code: |
