@@ -142,7 +142,8 @@ class Program:
     def load(self, path):
         if path.stem not in self.modules:
             ours = vars(builtins) | {"__import__": self.import_, "__own__": own}
-            self.modules[path.stem] = namespace = {"__name__": path.stem, "__builtins__": ours}
+            namespace = {"__name__": path.stem, "__builtins__": ours, "__modules__": self.modules}
+            self.modules[path.stem] = namespace
             self.execute(path.read_text("utf-8-sig"), str(path), namespace, overriding=False)
         return self.modules[path.stem]
 

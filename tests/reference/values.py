@@ -26,6 +26,14 @@ def rank(value):
     return (1, value)
 
 
+def unresized(container, items):
+    size = len(container)
+    for item in items:
+        yield item
+        if len(container) != size:
+            raise BadInput("a container is resized while it is iterated")
+
+
 def reporting(*mutators):
     """Makes a container class tell the fields that hold it of each change."""
 
@@ -50,14 +58,18 @@ def reporting(*mutators):
 @reporting("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse")
 @reporting("__setitem__", "__delitem__", "__iadd__", "__imul__")
 class List(list):
-    pass
+    def __iter__(self):
+        return unresized(self, list.__iter__(self))
+
+    def __reversed__(self):
+        return unresized(self, list.__reversed__(self))
 
 
 @reporting("add", "discard", "remove", "clear", "update", "__ior__", "__iand__", "__isub__", "__ixor__")
 @reporting("difference_update", "intersection_update", "symmetric_difference_update")
 class Set(set):
     def __iter__(self):
-        return iter(sorted(set.__iter__(self), key=rank))
+        return unresized(self, sorted(set.__iter__(self), key=rank))
 
 
 class Keys(abc.KeysView):
@@ -76,7 +88,7 @@ class Items(abc.ItemsView):
 @reporting("pop", "clear", "update", "setdefault", "__setitem__", "__delitem__", "__ior__")
 class Dict(dict):
     def __iter__(self):
-        return iter(sorted(dict.keys(self), key=rank))
+        return unresized(self, sorted(dict.keys(self), key=rank))
 
     __reversed__ = Keys.__reversed__
 
@@ -250,5 +262,6 @@ def finite_type(annotation, namespace):
     if isinstance(annotation, type) and issubclass(annotation, Enum):
         return Scalar(annotation, tuple(annotation))
     if isinstance(annotation, type) and issubclass(annotation, tuple) and annotation is not tuple:
-        return Record(annotation, [finite_type(part, namespace) for part in annotation.__annotations__.values()])
+        home = namespace["__modules__"][annotation.__module__]
+        return Record(annotation, [finite_type(part, home) for part in annotation.__annotations__.values()])
     raise BadInput(f"{annotation} is not a finite type")

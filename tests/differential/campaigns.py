@@ -1,0 +1,61 @@
+"""What is compared for one seed. Each function returns labels, which say what the model exercised."""
+
+from tests.differential import compare, programs, protocols
+from tests.differential.cases import Case
+from tests.differential.snippets import model_of
+from tests.reference.search import TooBig
+
+
+def protocol_case(seed):
+    return Case(protocols.generate(seed))
+
+
+def program_case(seed):
+    wild = seed % 3 == 0
+    return Case(model_of(programs.generate(seed, wild), seed=seed), may_refuse=wild)
+
+
+def compare_protocol(case, seed):
+    try:
+        graph = compare.reference_graph(case)
+    except TooBig:
+        return ["too big"]
+    if graph is None:
+        return ["bad input"]
+    deadlock = seed % 3 == 0
+    plain, pruned = compare.compare_pruning(case, graph, deadlock)
+    if seed % 4 == 0:
+        compare.compare_verdicts(case, graph, deadlock, prune=seed % 8 == 0, exhaustive=False)
+    labels = ["compared", *{f"{outcome['kind']} {outcome['verdict']}" for outcome in plain["properties"].values()}]
+    labels += [f"pruning: {key}" for key, value in (pruned["pruning"] or {}).items() if value]
+    labels += ["pruning stores fewer states"] * (pruned["states"] < plain["states"])
+    return (
+        labels + ["bounded"] * plain["bounded"] + ["pruning lifts the bound"] * (plain["bounded"] > pruned["bounded"])
+    )
+
+
+def compare_interpreted(case, seed=0):
+    try:
+        graph = compare.reference_graph(case)
+    except TooBig:
+        return ["too big"]
+    if graph is None:
+        return ["bad input"]
+    if (program := compare.lower(case)) is None:
+        return ["refused"]
+    compare.compare_steps(program, graph)
+    return ["compared"]
+
+
+def compare_compiled(case, seed=0):
+    labels = compare_interpreted(case)
+    if labels == ["compared"]:
+        compare.compare_pruning(case, compare.reference_graph(case), deadlock=True)
+    return labels
+
+
+CAMPAIGNS = {
+    "protocols": (protocol_case, compare_protocol),
+    "programs": (program_case, compare_interpreted),
+    "compiled-programs": (program_case, compare_compiled),
+}

@@ -1,0 +1,153 @@
+"""Turns a few statements into a model that runs them once, from many different states.
+
+A snippet reads and writes the fields of the machine `m`. Its top-level functions, classes and constants move out to
+the module, and the rest is the body of one action. The model declares only what the snippet names.
+"""
+
+import ast
+import random
+import re
+import textwrap
+
+HEADER = """\
+from enum import Enum, IntEnum, auto
+from typing import Annotated, NamedTuple, Optional
+
+from checker.lang import Channel, Machine, action, always, choose, message, require, setup
+
+Small = Annotated[int, range(-4, 6)]
+Index = Annotated[int, range(4)]
+Wide = Annotated[int, range(-(10**6), 10**6)]
+
+
+class Color(Enum):
+    RED = 5
+    GREEN = 2
+    BLUE = 7
+
+
+class Point(NamedTuple):
+    x: Annotated[int, range(-1, 2)]
+    y: Index = 2
+
+
+class Item(NamedTuple):
+    color: Color
+    owner: Index | None = None
+    worn: bool = False
+"""
+
+
+def one_of(*texts):
+    return lambda rng: rng.choice(texts)
+
+
+def several(template, item, lengths, empty="[]"):
+    return lambda rng: (
+        template.format(", ".join(item(rng) for _ in range(length))) if (length := rng.choice(lengths)) else empty
+    )
+
+
+def joined(template, *parts):
+    return lambda rng: template.format(*(part(rng) for part in parts))
+
+
+def maybe(item):
+    return lambda rng: "None" if rng.random() < 0.3 else item(rng)
+
+
+def list_of(item, *lengths):
+    return several("[{}]", item, lengths)
+
+
+def set_of(item):
+    return several("{{{}}}", item, range(5), "set()")
+
+
+def dict_of(key, value):
+    return several("{{{}}}", joined("{}: {}", key, value), range(5), "{}")
+
+
+SMALL = one_of(*map(str, [*range(-4, 6), -1, 0, 0, 1, 1, 2, 2, 3]))
+INDEX = one_of(*"0123")
+BOOL = one_of("False", "True")
+COLOR = one_of("Color.RED", "Color.GREEN", "Color.BLUE")
+POINT = joined("Point({}, {})", one_of("-1", "0", "1"), INDEX)
+ITEM = joined("Item({}, {}, {})", COLOR, maybe(INDEX), BOOL)
+
+# name: (annotation, what makes the source of a value)
+FIELDS = {
+    name: entry
+    for names, entry in {
+        "a b": ("Small", SMALL),
+        "i j": ("Index", INDEX),
+        "p q": ("bool", BOOL),
+        "o o2": ("Optional[Small]", maybe(SMALL)),
+        "ob": ("bool | None", maybe(BOOL)),
+        "c c2": ("Color", COLOR),
+        "oc": ("Color | None", maybe(COLOR)),
+        "pt pt2": ("Point", POINT),
+        "op": ("Point | None", maybe(POINT)),
+        "it": ("Item", ITEM),
+        "xs ys": ("Annotated[list[Small], range(5)]", list_of(SMALL, 0, 1, 2, 2, 3, 3, 4)),
+        "fx": ("Annotated[list[Small], 3]", list_of(SMALL, 3)),
+        "bs": ("Annotated[list[bool], range(4)]", list_of(BOOL, 0, 1, 2, 3)),
+        "os": ("Annotated[list[Index | None], range(4)]", list_of(maybe(INDEX), 0, 1, 2, 3)),
+        "ol": ("Annotated[list[Small], range(4)] | None", maybe(list_of(SMALL, 0, 1, 2, 3))),
+        "pts": ("Annotated[list[Point], range(4)]", list_of(POINT, 0, 1, 2, 3)),
+        "its": ("Annotated[list[Item], range(4)]", list_of(ITEM, 0, 1, 2, 3)),
+        "rows": (
+            "Annotated[list[Annotated[list[Small], range(4)]], range(4)]",
+            list_of(list_of(SMALL, 0, 1, 2), 1, 2, 3),
+        ),
+        "grid": ("Annotated[list[Annotated[list[Small], 2]], 2]", list_of(list_of(SMALL, 2), 2)),
+        "sets": ("Annotated[list[set[Index]], 2]", list_of(set_of(INDEX), 2)),
+        "s t": ("set[Index]", set_of(INDEX)),
+        "ns": ("set[Small]", set_of(SMALL)),
+        "cs": ("set[Color]", set_of(COLOR)),
+        "ocs": ("set[Color | None]", set_of(maybe(COLOR))),
+        "ps": ("set[Point]", set_of(POINT)),
+        "d e": ("dict[Index, Small]", dict_of(INDEX, SMALL)),
+        "cd": ("dict[Color, Index | None]", dict_of(COLOR, maybe(INDEX))),
+        "pd": ("dict[Point, Color]", dict_of(POINT, COLOR)),
+        "dl": ("dict[bool, Annotated[list[Small], range(4)]]", dict_of(BOOL, list_of(SMALL, 0, 1, 2))),
+        "ds": ("dict[Color, set[Index]]", dict_of(COLOR, set_of(INDEX))),
+        "r r2": ("Wide", one_of("0")),
+        "big": (
+            "Annotated[int, range(-(2**62), 2**62)]",
+            one_of("0", "-3", "2**31", "-(2**32)", "2**62 - 1", "-(2**62)"),
+        ),
+        "flag": ("bool", one_of("False")),
+        "out": ("Annotated[list[Wide], range(13)]", one_of("[]")),
+    }.items()
+    for name in names.split()
+}
+
+HELPERS = {
+    # It shows in `m.out` when, and whether, an operand is evaluated.
+    "log": "def log(value: int) -> int:\n    m.out.append(value)\n    return value",
+    "bump": "def bump() -> int:\n    m.a = (m.a + 1) % 4\n    return m.a",
+}
+
+
+def is_top_level(statement):
+    is_constant = isinstance(statement, ast.Assign) and re.fullmatch("[A-Z]{2,}", ast.unparse(statement.targets[0]))
+    return is_constant or isinstance(statement, ast.FunctionDef | ast.ClassDef)
+
+
+def model_of(snippet, samples=16, seed=0):
+    rng, statements = random.Random(seed), ast.parse(snippet).body
+    top = [text for name, text in HELPERS.items() if re.search(rf"\b{name}\b", snippet)]
+    top += [ast.unparse(statement) for statement in statements if is_top_level(statement)]
+    body = "\n".join(ast.unparse(statement) for statement in statements if not is_top_level(statement))
+    named = set(re.findall(r"\bm\.(\w+)", "\n".join([*top, body])))
+    fields = {name: entry for name, entry in FIELDS.items() if name in named}
+    lines = [HEADER, *top, "", "class M(Machine):", "    done: bool = False"]
+    lines += [f"    {name}: {annotation} = {sample(rng)}" for name, (annotation, sample) in fields.items()]
+    lines += ["", "    @action", "    def run(self) -> None:", "        require(not self.done)"]
+    lines += ["        self.done = True", textwrap.indent(body, " " * 8), "", "m = M()", ""]
+    lines += ["@setup", "def start() -> None:", f"    sample = choose(range({samples}))"]
+    for number in range(1, samples if fields else 0):
+        stores = "; ".join(f"m.{name} = {sample(rng)}" for name, (_, sample) in fields.items())
+        lines.append(f"    if sample == {number}: {stores}")
+    return "\n".join(lines) + "\n"
