@@ -25,26 +25,27 @@ def publish(
     junit: Path | None = None,
     verbose: bool = False,
     saved: Path | None = None,
-) -> None:
-    """The verdicts come first, so that nothing that befalls the files can lose them."""
+) -> bool:
+    """Whether every file was written. The verdicts come first, so that nothing that befalls a file can lose them."""
     try:
         show([codec.dumps(result).rstrip()] if as_json else report_lines(result, verbose))
     finally:
         # A reader such as `head` may have closed the pipe.
-        if junit:
-            save_junit(result, junit)
-        if out:
-            save_files(result, out, quiet=as_json, saved=saved)
+        junit_saved = junit is None or save_junit(result, junit)
+        files_saved = out is None or save_files(result, out, quiet=as_json, saved=saved)
+    return junit_saved and files_saved
 
 
-def save_junit(result: Result, path: Path, expected: Sequence[Mapping[str, Verdict]] | None = None) -> None:
+def save_junit(result: Result, path: Path, expected: Sequence[Mapping[str, Verdict]] | None = None) -> bool:
     try:
         write_whole(path, junit_xml(result, expected))
     except (OSError, ValueError) as error:
         _warn([f"cannot write {path}: {getattr(error, 'strerror', None) or error}"])
+        return False
+    return True
 
 
-def save_files(result: Result, out: Path, quiet: bool = False, saved: Path | None = None) -> None:
+def save_files(result: Result, out: Path, quiet: bool = False, saved: Path | None = None) -> bool:
     """Writes the output folder, says what went wrong on standard error, and unless `quiet` where the files are."""
     written = write_files(result, out, saved)
     _warn(written.problems)
@@ -53,6 +54,7 @@ def save_files(result: Result, out: Path, quiet: bool = False, saved: Path | Non
         places.append(f"Pictures: {written.folders[0] if len(written.folders) == 1 else out}")
     if places and not quiet:
         show(["", paint("   ".join(places))])
+    return not written.problems
 
 
 def _warn(problems: list[str]) -> None:

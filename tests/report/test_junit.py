@@ -1,0 +1,26 @@
+from xml.etree import ElementTree
+
+from checker.report.junit import junit_xml
+from checker.result.verdicts import Failure, PropertyResult, Result
+from tests.report import samples
+
+PROPERTIES = {"bad": samples.violated(), "good": samples.holds(), "open": PropertyResult("unknown", reason="timeout")}
+
+
+def problems(root):
+    return {case.get("name"): [child.tag for child in case] for case in root.iter("testcase")}
+
+
+def test_only_holds_passes():
+    result = Result([samples.run(properties=PROPERTIES), samples.run(failure=Failure("broken"))])
+    root = ElementTree.fromstring(junit_xml(result))
+    assert problems(root) == {"bad": ["failure"], "good": [], "open": ["error"], "run": ["error"]}
+    assert [root.get(key) for key in ("tests", "failures", "errors")] == ["4", "1", "2"]
+    assert "1  client press_use" in root.find(".//failure").text
+    assert "timeout" in root.find(".//error").get("message")
+
+
+def test_an_expected_verdict_passes_and_its_absence_fails():
+    expected = [{"bad": "violated", "good": "violated", "open": "unknown"}]
+    root = ElementTree.fromstring(junit_xml(samples.result(properties=PROPERTIES), expected))
+    assert problems(root) == {"bad": [], "good": ["failure"], "open": []}
