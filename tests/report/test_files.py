@@ -38,28 +38,23 @@ def test_each_run_has_a_folder_with_its_own_result(tmp_path):
     assert codec.load(tmp_path / "door/result.json").runs == result.runs[:1]
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "..",
-        ".",
-        "",
-        "../../x",
-        "..\\x",
-        "/etc/x",
-        "C:\\x",
-        "a:b",
-        "CON",
-        "nul.txt",
-        "com1",
-        "x.",
-        "x ",
-        "a\0b",
-        "\ud800",
-    ]
-    + ["x" * 400, "문" * 400, "result.json", "Report.html", samples.HOSTILE],
-    ids=ascii,
-)
+ESCAPES = ["..", ".", "", "../../x", "..\\x", "/etc/x", "C:\\x", "result.json", "Report.html"]
+NOT_FOR_WINDOWS = [
+    "a:b",
+    "CON",
+    "nul.txt",
+    "com1",
+    "x.",
+    "x ",
+    "a\0b",
+    "\ud800",
+    "x" * 400,
+    "문" * 400,
+    samples.HOSTILE,
+]
+
+
+@pytest.mark.parametrize("name", ESCAPES + NOT_FOR_WINDOWS, ids=lambda name: ascii(name[:12]))
 def test_any_name_gives_a_plain_file_name(name):
     safe = safe_name(name)
     assert PureWindowsPath(safe).parts == (safe,)
