@@ -9,7 +9,7 @@ from typing import Literal
 from checker.ir.events import Event
 from checker.ir.execution import Abandoned, Execution, Failure
 from checker.ir.nodes import Body, Channel
-from checker.ir.program import Predicate, Program, Property
+from checker.ir.program import Predicate, Program, Property, Step
 from checker.ir.state import Letter, Move, State
 from checker.ir.types import Cells, row_values
 
@@ -41,16 +41,20 @@ def setup_outcomes(program: Program) -> Iterator[Outcome]:
 def moves(program: Program, state: State) -> Iterator[Move]:
     """Every action, and the delivery and loss of each message that could come next. A `require` may stop any."""
     for step in program.steps:
-        if step.instances is not None:
-            yield from (Move(step, machine, cells) for machine, cells in step.instances)
+        yield from step_moves(program, state, step)
+
+
+def step_moves(program: Program, state: State, step: Step) -> Iterator[Move]:
+    if step.instances is not None:
+        yield from (Move(step, machine, cells) for machine, cells in step.instances)
+        return
+    for machine in range(step.group.size):
+        if step.message is None:
+            yield from (Move(step, machine, cells) for cells in row_values(step.arg_types))
             continue
-        for machine in range(step.group.size):
-            if step.message is None:
-                yield from (Move(step, machine, cells) for cells in row_values(step.arg_types))
-                continue
-            for letter in _next_letters(program, state, step.message.channel, machine):
-                if program.messages[letter.message] is step.message:
-                    yield Move(step, machine, letter.cells)
+        for letter in _next_letters(program, state, step.message.channel, machine):
+            if program.messages[letter.message] is step.message:
+                yield Move(step, machine, letter.cells)
 
 
 def outcomes(program: Program, state: State, move: Move) -> Iterator[Outcome]:

@@ -1,0 +1,1 @@
+"""From a searched state space to verdicts and their evidence."""

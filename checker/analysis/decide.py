@@ -1,0 +1,190 @@
+"""Runs a search for as long as it is needed, and decides each property from what it found."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from checker.analysis.faults import property_fault, setup_fault
+from checker.analysis.replay import NO_DEADLOCK, NO_ERRORS
+from checker.budget import Stopped
+from checker.engine import watches
+from checker.engine.search import Search
+from checker.engine.space import PropertyFails, StateSpace
+from checker.ir import interpreter
+from checker.ir.behaviour import Behaviour
+from checker.ir.program import Property
+from checker.ir.types import Cells
+from checker.result.verdicts import Stop, Verdict
+
+STOP_REASONS: dict[Stop, str] = {
+    "decided": "the search stopped early, once every other property was decided; --exhaustive makes it go on",
+    "max_states": "the search reached its limit on states (--max-states)",
+    "max_memory": "the search reached its limit on memory (--max-memory)",
+    "timeout": "the run reached its limit on time (--timeout)",
+    "interrupted": "the run was interrupted",
+}
+# After a timeout or Ctrl-C, a last look for fair loops may take this long.
+_LAST_LOOK_SECONDS = 0.4
+_GROWTH_BETWEEN_LOOKS = 4
+
+
+@dataclass(frozen=True)
+class Decision:
+    verdict: Verdict
+    reason: str | None = None
+    evidence: Behaviour | None = None
+    # For a `reachable` that is violated: the arguments for which it is.
+    args: Cells = ()
+
+
+@dataclass
+class Decisions:
+    space: StateSpace
+    stopped: Stop | None = None
+    by_name: dict[str, Decision] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+
+def decide(search: Search, *, deadlock: bool, exhaustive: bool) -> Decisions:
+    """The evidence is in the steps of the search's program, and has yet to be replayed."""
+    try:
+        return _Decider(search, deadlock, exhaustive).run()
+    except PropertyFails as fault:
+        raise property_fault(search.program, fault.state) from None
+
+
+class _Decider:
+    def __init__(self, search: Search, deadlock: bool, exhaustive: bool) -> None:
+        self.search = search
+        self.deadlock = deadlock
+        self.exhaustive = exhaustive
+        self.space = StateSpace(search)
+        self.result = Decisions(self.space)
+        self.safety = [subject for subject in search.program.properties if not subject.is_liveness]
+        self.liveness = [subject for subject in search.program.properties if subject.is_liveness]
+        self.live: dict[Property, Decision] = {}
+
+    def run(self) -> Decisions:
+        with self._until_stopped():
+            self._search()
+            if self.space.complete:
+                self._decide_liveness()
+        self._refuse_faults()
+        if self.result.stopped in ("timeout", "interrupted"):
+            self.search.budget.allow(_LAST_LOOK_SECONDS)
+        if not self.space.complete and self.result.stopped != "decided":
+            with self._until_stopped():
+                self._look_for_loops()
+        self.result.by_name[NO_ERRORS] = self._no_errors()
+        for subject in self.search.program.properties:
+            decision = self.live.get(subject, self._open()) if subject.is_liveness else self._safety(subject)
+            self.result.by_name[subject.name] = decision
+        if self.deadlock:
+            self.result.by_name[NO_DEADLOCK] = self._absence(watches.DEADLOCK)
+        return self.result
+
+    @contextmanager
+    def _until_stopped(self) -> Iterator[None]:
+        try:
+            yield
+        except Stopped as stop:
+            self.result.stopped = self.result.stopped or stop.reason
+        except KeyboardInterrupt:
+            self.result.stopped = "interrupted"
+        except MemoryError:
+            self.result.stopped = self.result.stopped or "max_memory"
+
+    def _search(self) -> None:
+        next_look = 0
+        for _ in self.search.checkpoints():
+            self._refuse_faults()
+            if self.space.count >= next_look:
+                next_look = self.space.count * _GROWTH_BETWEEN_LOOKS
+                self._look_for_loops()
+            if not self.exhaustive and self._all_decided():
+                self.result.stopped = "decided"
+                return
+
+    def _refuse_faults(self) -> None:
+        space = self.space
+        if space.has_found(watches.SETUP_FAILS) or (space.complete and not space.count):
+            raise setup_fault(space.program)
+        if state := space.finding(watches.PROPERTY_FAILS):
+            raise PropertyFails(state)
+
+    def _watches(self, subject: Property) -> range:
+        first = self.space.watches.first[subject]
+        return range(first, first + (len(self.space.watches.rows[subject]) if subject.kind == "reachable" else 1))
+
+    def _all_decided(self) -> bool:
+        """Whether every property but `no_errors` is decided, and one is violated."""
+        found = self.space.has_found
+        if len(self.live) < len(self.liveness) or (self.deadlock and not found(watches.DEADLOCK)):
+            return False
+        if not all(found(watch) for subject in self.safety for watch in self._watches(subject)):
+            return False
+        broken = any(subject.kind == "always" for subject in self.safety)
+        return broken or bool(self.live) or self.deadlock or found(watches.STEP_FAILS)
+
+    def _open(self) -> Decision:
+        return Decision("unknown", STOP_REASONS[self.result.stopped or "interrupted"])
+
+    def _path_to_finding(self, watch: int) -> Behaviour | None:
+        state = self.space.finding(watch)
+        return None if state is None else replace(self.space.path_to(state), shortest=not self.space.is_reduced)
+
+    def _absence(self, watch: int) -> Decision:
+        """For a property that holds when the watch finds nothing."""
+        if path := self._path_to_finding(watch):
+            return Decision("violated", evidence=path)
+        return Decision("holds") if self.space.complete else self._open()
+
+    def _no_errors(self) -> Decision:
+        decision, program = self._absence(watches.STEP_FAILS), self.space.program
+        if path := decision.evidence:
+            for move in self.space.stuck_moves(path.states[-1]):
+                if any(outcome.failure for outcome in interpreter.outcomes(program, path.states[-1], move)):
+                    return replace(decision, evidence=replace(path, failing=move))
+        return decision
+
+    def _safety(self, subject: Property) -> Decision:
+        space, rows = self.space, self.space.watches.rows[subject]
+        if subject.kind == "always":
+            decision = self._absence(self._watches(subject).start)
+            if path := decision.evidence:
+                for args in rows:
+                    if not interpreter.judge(space.program, path.states[-1], subject, subject.condition, args).value:
+                        return replace(decision, evidence=replace(path, args=args))
+            return decision
+        for args, watch in zip(rows, self._watches(subject), strict=True):
+            if space.has_found(watch):
+                continue
+            if not space.complete:
+                return self._open()
+            if space.full_channels():
+                return Decision("unknown", "no state within the channels' bounds has it, but one beyond may", args=args)
+            return Decision("violated", "no reachable state has it", args=args)
+        path = self._path_to_finding(self._watches(subject).start) if rows else None
+        return Decision("holds", evidence=path and replace(path, args=rows[0]))
+
+    def _look_for_loops(self) -> None:
+        """Among the states that are fully expanded. Finding none there proves nothing."""
+        for subject in self.liveness:
+            if subject not in self.live:
+                from checker.analysis.liveness import counterexample
+
+                if evidence := counterexample(self.space, subject):
+                    self.live[subject] = Decision("violated", evidence=evidence)
+
+    def _decide_liveness(self) -> None:
+        for subject in self.liveness:
+            from checker.analysis import liveness
+
+            if evidence := liveness.counterexample(self.space, subject):
+                self.live[subject] = Decision("violated", evidence=evidence)
+            else:
+                doubt = liveness.doubt(self.space, subject)
+                self.live[subject] = Decision("unknown" if doubt else "holds", doubt)
+            self.result.warnings += liveness.vacuity_warnings(self.space, subject)

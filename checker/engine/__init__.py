@@ -1,0 +1,1 @@
+"""Compiles a program to native code and searches its states."""

@@ -1,0 +1,1 @@
+"""A program's steps and properties as native code."""

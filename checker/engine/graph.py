@@ -1,0 +1,164 @@
+"""The stored edges, and the native algorithms over them. Sets of states and of moves are numpy masks."""
+
+from __future__ import annotations
+
+import ctypes
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from checker.engine.kernels import components, paths
+from checker.engine.kernels.edges import STRONG, UNFAIR, WEAK, GraphRecord
+from checker.engine.native.assembler import Module
+from checker.engine.native.jit import Library
+from checker.engine.native.memory import Buffer
+from checker.engine.records import DEGREE_BITS, DEGREE_MASK
+from checker.engine.search import Search
+from checker.ir.state import Move
+
+Mask: TypeAlias = NDArray[np.bool_]
+Numbers: TypeAlias = NDArray[np.uint32]
+
+_FAIRNESS = {"none": UNFAIR, "weak": WEAK, "strong": STRONG}
+_EDGES_WORTH_OPTIMISING = 3_000_000
+
+
+@cache
+def _kernels(optimise: bool) -> Library:
+    module = Module()
+    components.define_fair_components(module)
+    paths.define_shortest_path(module)
+    paths.define_reaching(module)
+    return Library(module.text(), optimise=optimise)
+
+
+@dataclass(frozen=True)
+class Path:
+    states: list[int]
+    # One fewer: each move's place in `Graph.moves`.
+    labels: list[int]
+
+
+@dataclass(frozen=True)
+class Obligation:
+    """A path is armed from a state of `arms` on, for as long as it stays in `keeps`. Then `goal` ends it too."""
+
+    arms: Mask
+    keeps: Mask
+    goal: Mask
+
+
+class Graph:
+    """An edge from a state to itself is no step: it says that its move fails there, or is cut.
+
+    Where a method takes `within`, paths keep to those states. Where it takes `usable`, they keep to those moves.
+    """
+
+    def __init__(self, search: Search, initial: Sequence[int]) -> None:
+        self._search = search
+        self.initial = initial
+        self.size = len(search.states)
+        # Later states have edges that are not known yet.
+        self.expanded = search.expanded
+        self.edge_count = int(search.record.edge_count)
+        self.moves: list[Move] = [search.compiled.layout.move(search.moves[n]) for n in range(len(search.moves))]
+        self.fairness = np.array([_FAIRNESS[move.step.fairness] for move in self.moves], np.uint8)
+
+    def is_current(self) -> bool:
+        return (self.size, self.expanded) == (len(self._search.states), self._search.expanded)
+
+    def edges(self, state: int) -> list[tuple[int, int]]:
+        """(label, target) in the steps' order, which is the same on every run."""
+        search = self._search
+        span = search.spans.items[state]
+        rows = slice(span >> DEGREE_BITS, (span >> DEGREE_BITS) + (span & DEGREE_MASK))
+        return list(zip(search.labels.items[rows], search.targets.items[rows], strict=True))
+
+    def edge_arrays(self) -> tuple[Numbers, Numbers, Numbers]:
+        """A copy of every edge's source, label and target."""
+        search = self._search
+        spans = np.array(search.spans.items[: self.size], np.int64)
+        order = np.argsort(spans, kind="stable")
+        sources = np.repeat(order.astype(np.uint32), spans[order] & DEGREE_MASK)
+        labels, targets = (np.array(column.items[: len(sources)]) for column in (search.labels, search.targets))
+        return sources, labels, targets
+
+    def fair_components(
+        self, within: Mask | None = None, usable: Mask | None = None, *, lenient: bool = False
+    ) -> Numbers:
+        """For each state 0, or the number of its component: a fair loop, or a rest, goes through all of one.
+
+        `lenient` also accepts loops that are unfair only to moves that fail or are cut wherever the loop enables them.
+        """
+        active = np.ones(self.size, np.bool_) if within is None else within.copy()
+        component = np.zeros(self.size, np.uint32)
+        buffers = {name: self._buffer("I", self.size) for name in ("low", "stack", "frames", "cursors")}
+        by_move = ("enabled_in", "enabled_count", "taken_in", "stuck_at")
+        buffers |= {name: self._buffer("Q", len(self.moves)) for name in by_move}
+        work = components.ComponentsRecord(active=active.ctypes.data, component=component.ctypes.data, lenient=lenient)
+        for name, buffer in buffers.items():
+            setattr(work, name, buffer.address)
+        self._call("fair_components", usable, work)
+        return component
+
+    def shortest_path(
+        self,
+        sources: Sequence[int],
+        goal: Mask | None,
+        within: Mask | None = None,
+        usable: Mask | None = None,
+        *,
+        obligation: Obligation | None = None,
+        owed: Mask | None = None,
+    ) -> Path | None:
+        """With `owed`, a state is also a goal if one of those moves leads on from it, or is weak and disabled there."""
+        flags = np.full(self.size, paths.ALLOWED, np.uint8) if within is None else within * np.uint8(paths.ALLOWED)
+        marks = [(goal, paths.GOAL)]
+        if obligation:
+            marks += (obligation.arms, paths.ARMS), (obligation.keeps, paths.KEEPS), (obligation.goal, paths.ARMED_GOAL)
+        for mask, bit in marks:
+            if mask is not None:
+                flags |= mask * np.uint8(bit)
+        starts = np.array(sources, np.uint32)
+        came_from, queue = self._buffer("I", 2 * self.size), self._buffer("I", (2 if obligation else 1) * self.size)
+        work = paths.PathRecord(flags.ctypes.data, starts.ctypes.data, len(starts), came_from.address, queue.address)
+        if owed is not None:
+            work.owed, work.weak_owed = owed.ctypes.data, int((owed & (self.fairness == WEAK)).sum())
+        nodes = [self._call("shortest_path", usable, work)]
+        if nodes[0] < 0:
+            return None
+        parents = came_from.items
+        while parents[nodes[-1]] - 1 != nodes[-1]:
+            nodes.append(parents[nodes[-1]] - 1)
+        states = [node >> 1 for node in reversed(nodes)]
+        return Path(states, [self._label_between(*pair, usable) for pair in itertools.pairwise(states)])
+
+    def reaching(self, goal: Mask, within: Mask | None = None, usable: Mask | None = None) -> Mask:
+        """The states from which a path leads to a goal, the goals included."""
+        marks, allowed = goal.copy(), np.ones(self.size, np.bool_) if within is None else within
+        buffers = self._buffer("Q", self.size + 1), self._buffer("I", self.edge_count), self._buffer("I", self.size)
+        self._call("reaching", usable, marks.ctypes.data, allowed.ctypes.data, *(buffer.address for buffer in buffers))
+        return marks
+
+    def _label_between(self, source: int, target: int, usable: Mask | None) -> int:
+        return next(label for label, to in self.edges(source) if to == target and (usable is None or usable[label]))
+
+    def _buffer(self, code: Literal["I", "Q"], items: int) -> Buffer:
+        return Buffer(self._search.budget, code, items)
+
+    @cached_property
+    def _library(self) -> Library:
+        return self._search.budget.run_or_abandon(partial(_kernels, self.edge_count > _EDGES_WORTH_OPTIMISING))
+
+    def _call(self, kernel: str, usable: Mask | None, *arguments: Any) -> int:
+        search = self._search
+        usable = np.ones(len(self.moves), np.bool_) if usable is None else usable
+        columns = (column.address for column in (search.spans, search.targets, search.labels))
+        halt = ctypes.addressof(search.budget.halt)
+        graph = GraphRecord(self.size, self.expanded, *columns, halt, self.fairness.ctypes.data, usable.ctypes.data)
+        return search.budget.run_native([partial(self._library.call, kernel, graph, *arguments)])[0]

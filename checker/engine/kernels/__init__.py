@@ -1,0 +1,1 @@
+"""The native algorithms, which are the same for every model."""

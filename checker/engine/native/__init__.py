@@ -1,0 +1,1 @@
+"""Writing, compiling and feeding native code. Nothing here knows about models."""

@@ -1,0 +1,69 @@
+"""Zeroed memory that grows, and counts against a run's limit."""
+
+from __future__ import annotations
+
+import ctypes
+import mmap
+import sys
+from contextlib import suppress
+from typing import Literal
+
+from checker.budget import Budget, Stopped
+
+_HUGE_PAGE = 2 << 20
+_ITEM_BYTES = {"B": 1, "I": 4, "Q": 8}
+
+
+class Buffer:
+    """Items of 8, 32 or 64 bits, by their `struct` code. Growing moves them, so no view may be kept across it."""
+
+    def __init__(self, budget: Budget, code: Literal["B", "I", "Q"], items: int) -> None:
+        self._budget = budget
+        self._code = code
+        self._bytes = 0
+        self._memory: mmap.mmap | None = None
+        self.address = 0
+        self.grow(items)
+
+    def __len__(self) -> int:
+        return self._bytes // _ITEM_BYTES[self._code]
+
+    def __del__(self) -> None:
+        self._budget.charge(-self._bytes)
+
+    @property
+    def items(self) -> memoryview[int]:
+        assert self._memory is not None
+        return memoryview(self._memory).cast(self._code)
+
+    def grow(self, items: int) -> None:
+        """To at least this many items."""
+        size = max(items, 1) * _ITEM_BYTES[self._code]
+        size += -size % (_HUGE_PAGE if size > 4 * _HUGE_PAGE else 8)
+        if size <= self._bytes:
+            return
+        self._budget.charge(size - self._bytes)
+        earlier, self._bytes = self._bytes, size
+        try:
+            self._memory = _resized(self._memory, size)
+        except (OSError, MemoryError, OverflowError):
+            self._budget.charge(earlier - size)
+            self._bytes = earlier
+            raise Stopped("max_memory") from None
+        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
+
+
+def _resized(memory: mmap.mmap | None, size: int) -> mmap.mmap:
+    if sys.platform == "linux":
+        if memory is None:
+            memory = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+        else:
+            memory.resize(size)  # Moves pages without copying them.
+        if size >= _HUGE_PAGE:
+            with suppress(OSError):  # The kernel may have been built without huge pages.
+                memory.madvise(mmap.MADV_HUGEPAGE)
+        return memory
+    larger = mmap.mmap(-1, size)
+    if memory is not None:
+        larger.write(memory)
+    return larger

@@ -1,0 +1,69 @@
+"""The structures that Python and native code share. Every field is a word: a number or an address."""
+
+from __future__ import annotations
+
+import ctypes
+from enum import IntEnum
+
+from checker.engine.native.values import words
+
+# Fields that threads fight over get a cache line of their own.
+_PADDING = ctypes.c_int64 * 16
+
+# A state's edges are `span & DEGREE_MASK` in number, and start at `span >> DEGREE_BITS`.
+DEGREE_BITS = 26
+DEGREE_MASK = (1 << DEGREE_BITS) - 1
+
+
+class StoreRecord(ctypes.Structure):
+    """Keys in the order of their arrival, and an open-addressed table of their numbers."""
+
+    _fields_ = (
+        *words("keys", "table", "table_bits", "room"),
+        ("_before", _PADDING),
+        *words("count"),
+        ("_after", _PADDING),
+    )
+
+
+class SearchRecord(ctypes.Structure):
+    _fields_ = (
+        # The two stores, and arrays by state, by edge and by level.
+        *words("states", "moves", "parents", "spans", "targets", "labels", "edge_room", "levels", "level_room"),
+        # The model's functions. `expand_ample` is 0 without a reduction.
+        *words("start", "expand", "expand_ample", "inspect"),
+        # States of `depth` are being expanded, and their numbers are below `level_end`.
+        *words("depth", "level_end"),
+        # A lone worker goes on to the next level by itself while that is narrow and `checkpoint` is not reached.
+        *words("narrow", "checkpoint"),
+        *words("max_states", "headroom", "pause"),
+        ("_before", _PADDING),
+        *words("cursor"),
+        ("_between", _PADDING),
+        *words("edge_count"),
+        ("_after", _PADDING),
+    )
+
+
+class WorkerRecord(ctypes.Structure):
+    _fields_ = (
+        ("_before", _PADDING),
+        # The states that the worker has claimed and not yet finished.
+        *words("next", "end"),
+        # A batch: successors with their labels. The place at `capacity` is spare, and reaching it means overflow.
+        *words("capacity", "successors", "successor_labels", "sources", "numbers", "label_numbers", "work"),
+        # The level of the state that the model's code is looking at, and what that code has met.
+        *words("depth", "found_depths", "found_states", "fired", "cut", "alive"),
+        *words("scratch", "choices", "halt"),
+        ("_after", _PADDING),
+    )
+
+
+class Status(IntEnum):
+    """Why a kernel returned."""
+
+    DONE = 0
+    PAUSED = 1
+    BATCH_FULL = 2
+    STORE_FULL = 3
+    MAX_STATES = 4

@@ -1,0 +1,146 @@
+"""Drives the native search: starts its levels, finds it memory, and swaps in better code."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from checker.budget import Budget, Stopped
+from checker.engine.compiled import Compiled
+from checker.engine.native.memory import Buffer
+from checker.engine.records import SearchRecord, Status
+from checker.engine.store import MOST_KEYS, Store, larger
+from checker.engine.worker import Worker
+from checker.run import Progress
+
+# One worker takes a level with fewer states than this, in order.
+NARROW = 8192
+# A search that is smaller than this is never stopped early: the rest of it costs next to nothing.
+FIRST_CHECKPOINT = 1 << 16
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Search:
+    def __init__(
+        self,
+        compiled: Compiled,
+        budget: Budget,
+        *,
+        reduced: bool = False,
+        workers: int | None = None,
+        max_states: int | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+    ) -> None:
+        """`reduced` uses the reduction that was compiled in."""
+        self.compiled = compiled
+        self.program = compiled.layout.program
+        self.budget = budget
+        self.keep_edges = compiled.keep_edges
+        self.is_reduced = reduced
+        self.complete = False
+        # Up to this depth one worker found every state, in an order that is the same on every run.
+        self.ordered_depth: int | None = None
+        # Which states come before a limit on their number must not depend on a race.
+        self.threads = 1 if max_states is not None else min(workers or core_count(), 8 * core_count())
+        self.workers = [Worker(self.compiled, budget)]
+        self.states = Store(self.compiled.layout.words, budget)
+        self.moves = Store(self.compiled.layout.label_words, budget)
+        self.parents, self.spans = Buffer(budget, "I", 1), Buffer(budget, "Q", 1)
+        self.targets, self.labels = Buffer(budget, "I", 1), Buffer(budget, "I", 1)
+        # The states of depth d have the numbers from `levels[d]` up to `levels[d + 1]`.
+        self.levels = Buffer(budget, "Q", 256)
+        self.states.columns += [self.parents, self.spans] if self.keep_edges else [self.parents]
+        self.record = SearchRecord(
+            states=ctypes.addressof(self.states.record),
+            moves=ctypes.addressof(self.moves.record),
+            checkpoint=FIRST_CHECKPOINT,
+            max_states=MOST_KEYS if max_states is None else min(max_states, MOST_KEYS),
+        )
+        self._on_progress = on_progress
+        self._started = time.perf_counter()
+
+    @property
+    def expanded(self) -> int:
+        """All the successors of the states below this number are known."""
+        unfinished = (worker.record.next for worker in self.workers if worker.record.next < worker.record.end)
+        return int(min(self.record.cursor, self.record.level_end, *unfinished))
+
+    def checkpoints(self) -> Iterator[None]:
+        """Searches to the end, or raises `Stopped`. Yields between levels, at the same ones on every run."""
+        record = self.record
+        blank = (ctypes.c_uint64 * self.states.words)()
+        self._run("seed", 1, blank)
+        self.levels.items[1] = record.level_end = len(self.states)
+        self._check_count()
+        while record.level_end > record.cursor:
+            is_narrow = record.level_end - record.cursor < NARROW
+            if not is_narrow and self.ordered_depth is None:
+                self.ordered_depth = record.depth
+            record.narrow = NARROW if is_narrow else 0
+            self._run("explore", 1 if is_narrow else self.threads)
+            record.cursor = record.level_end
+            if len(self.states) == record.level_end:
+                break
+            if record.depth + 3 >= len(self.levels):
+                self.levels.grow(2 * len(self.levels))
+            self.levels.items[record.depth + 2] = len(self.states)
+            record.depth, record.level_end = record.depth + 1, len(self.states)
+            if len(self.states) >= record.checkpoint:
+                record.checkpoint = len(self.states) * 9 // 8
+                yield
+        self.complete = True
+
+    def _check_count(self) -> None:
+        if len(self.states) > self.record.max_states:
+            raise Stopped("max_states")
+
+    def _run(self, kernel: str, threads: int, *arguments: ctypes.Array[ctypes.c_uint64]) -> None:
+        while len(self.workers) < threads:
+            self.workers.append(Worker(self.compiled, self.budget))
+        while True:
+            self._prepare(threads)
+            call = partial(self.compiled.kernels.call, kernel, self.record)
+            calls = [partial(call, worker.record, *arguments) for worker in self.workers[:threads]]
+            statuses = self.budget.run_native(calls, self._tick)
+            if all(status == Status.DONE for status in statuses):
+                return
+            self._check_count()
+            if Status.BATCH_FULL in statuses:
+                self.workers[0].fit_batch(2 * self.workers[0].record.capacity)
+
+    def _prepare(self, threads: int) -> None:
+        record, compiled = self.record, self.compiled
+        self._tick()
+        compiled.take_better()
+        for name in ("start", "expand", "inspect", *(["expand_ample"] if self.is_reduced else [])):
+            setattr(record, name, compiled.model.addresses[name])
+        capacity = self.workers[0].record.capacity
+        for worker in self.workers[1:]:
+            worker.fit_batch(capacity)
+        # Every worker may be about to store a full batch.
+        record.headroom = threads * capacity
+        self.states.make_room(2 * record.headroom, compiled.kernels, threads)
+        if self.keep_edges:
+            self.moves.make_room(2 * record.headroom, compiled.kernels, threads)
+            needed = record.edge_count + 2 * record.headroom
+            if needed > record.edge_room:
+                room = larger(record.edge_room, needed, 8, self.budget)
+                self.targets.grow(room)
+                self.labels.grow(room)
+                record.edge_room = room
+        for name in ("parents", "spans", "targets", "labels", "levels"):
+            setattr(record, name, getattr(self, name).address)
+        record.level_room, record.pause = len(self.levels), 0
+
+    def _tick(self) -> None:
+        seconds = time.perf_counter() - self._started
+        if self.compiled.has_better(seconds):
+            self.record.pause = 1
+        if self._on_progress:
+            self._on_progress(Progress(len(self.states), self.record.depth, seconds, self.budget.memory_used))

@@ -1,0 +1,194 @@
+"""What a search has found, in terms of the program: states, paths to them, and the graph."""
+
+from __future__ import annotations
+
+import bisect
+import ctypes
+import itertools
+from functools import partial
+from typing import TYPE_CHECKING
+
+from checker.budget import Stopped
+from checker.engine.codegen.model import FAILED
+from checker.engine.layout import Words
+from checker.engine.search import Search
+from checker.engine.worker import Worker
+from checker.ir.behaviour import Behaviour
+from checker.ir.nodes import Channel
+from checker.ir.program import Property, Step
+from checker.ir.state import Move, State
+from checker.ir.types import Cells
+from checker.source import InternalError
+
+if TYPE_CHECKING:
+    from checker.engine.graph import Graph, Mask
+
+
+class PropertyFails(Exception):
+    """A property's own code raises in this state."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state = state
+
+
+class StateSpace:
+    """A state's number differs from run to run, so nothing that users see may depend on one."""
+
+    def __init__(self, search: Search) -> None:
+        self.program = search.program
+        self.budget = search.budget
+        self.watches = search.compiled.watches
+        self._search = search
+        self._layout = search.compiled.layout
+        # What the model's code notes while it answers questions here must not count as a finding of the search.
+        self._helpers = [Worker(search.compiled, search.budget)]
+        self._graph: Graph | None = None
+
+    @property
+    def count(self) -> int:
+        return min(len(self._search.states), int(self._search.record.max_states))
+
+    @property
+    def depth(self) -> int:
+        return int(self._search.record.depth)
+
+    @property
+    def complete(self) -> bool:
+        return self._search.complete
+
+    @property
+    def has_edges(self) -> bool:
+        return self._search.keep_edges
+
+    @property
+    def is_reduced(self) -> bool:
+        return self._search.is_reduced
+
+    def _flagged(self, name: str, index: int) -> bool:
+        return any(worker.buffers[name].items[index] for worker in self._search.workers)
+
+    def fired_steps(self) -> list[Step]:
+        return [step for index, step in enumerate(self.program.steps) if self._flagged("fired", index)]
+
+    def full_channels(self) -> list[Channel]:
+        return [channel for index, channel in enumerate(self.program.channels) if self._flagged("cut", index)]
+
+    def finding(self, watch: int) -> State | None:
+        """The least of the shallowest states that the watch has met."""
+        findings = [found for worker in self._search.workers if (found := worker.finding(watch))]
+        return self._layout.decode(min(findings)[1]) if findings else None
+
+    def has_found(self, watch: int) -> bool:
+        return self._flagged("found_depths", watch)
+
+    def state(self, number: int) -> State:
+        return self._layout.decode(self._search.states[number])
+
+    def number(self, state: State) -> int | None:
+        return self._search.states.find(self._layout.encode(state), self._search.compiled.kernels)
+
+    def successors(self, state: State) -> list[tuple[Move, State | None]]:
+        """Each outcome that makes its move enabled, in the steps' order. One that fails or is cut leads to None."""
+        source = self._layout.encode(state)
+        return [
+            (
+                self._layout.move(self._helpers[0].row("successor_labels", index)),
+                None if words == source else self._layout.decode(words),
+            )
+            for index, words in enumerate(self._expand(source))
+        ]
+
+    def stuck_moves(self, state: State) -> list[Move]:
+        """The moves that have an outcome that fails or is cut."""
+        source = self._layout.encode(state)
+        return self._moves_between(source, source)
+
+    def _moves_between(self, source: Words, target: Words) -> list[Move]:
+        places = [index for index, words in enumerate(self._expand(source)) if words == target]
+        return [self._layout.move(self._helpers[0].row("successor_labels", index)) for index in places]
+
+    def _expand(self, source: Words) -> list[Words]:
+        helper, words = self._helpers[0], _native(source)
+        while True:
+            fill = self._search.compiled.model.call("expand", helper.record, words, helper.record.successors, 0)
+            if fill < helper.record.capacity:
+                return [helper.row("successors", index) for index in range(fill)]
+            helper.fit_batch(2 * helper.record.capacity)
+
+    def path_to(self, state: State) -> Behaviour:
+        """A shortest path in the searched graph, and the same one whatever the number of workers."""
+        search = self._search
+        number = self.number(state)
+        if number is None:
+            raise InternalError("a state that the search reported is not in its store")
+        levels = search.levels.items[: self.depth + 2].tolist()
+        # Ctrl-C can come while the initial states are stored, before they are a level.
+        depth = bisect.bisect_right(levels, number) - 1 if levels[1] else 0
+        path = [search.states[number]]
+        for level in reversed(range(depth)):
+            number = self._parent(number, level, range(levels[level], levels[level + 1]))
+            path.append(search.states[number])
+        path.reverse()
+        moves = (self._moves_between(source, target)[0] for source, target in itertools.pairwise(path))
+        return Behaviour(tuple(map(self._layout.decode, path)), tuple(moves))
+
+    def _parent(self, number: int, depth: int, level: range) -> int:
+        search = self._search
+        recorded = search.parents.items[number]
+        if search.ordered_depth is None or depth < search.ordered_depth:
+            return recorded
+        # The recorded parent won a race. The least parent is the same on every run, but takes a sweep to find.
+        try:
+            while len(self._helpers) < search.threads:
+                self._helpers.append(Worker(search.compiled, self.budget))
+            sweep = partial(search.compiled.kernels.call, "least_parent", search.record)
+            child, parts, calls = _native(search.states[number]), len(self._helpers), []
+            for part, helper in enumerate(self._helpers):
+                helper.fit_batch(max(helper.record.capacity, search.workers[0].record.capacity))
+                span = (level.start + len(level) * end // parts for end in (part, part + 1))
+                calls.append(partial(sweep, helper.record, child, *span))
+            found = [parent for parent in self.budget.run_native(calls) if parent >= 0]
+        except Stopped:
+            return recorded
+        return min(found, key=search.states.__getitem__, default=recorded)
+
+    def graph(self) -> Graph:
+        """The edges so far. It reads the search's memory, and is not to be used once the search has gone on."""
+        from checker.engine.graph import Graph
+
+        search = self._search
+        if not search.keep_edges:
+            raise InternalError("this search kept no edges")
+        if self._graph is None or not self._graph.is_current():
+            self._graph = Graph(search, self._initial_numbers())
+        return self._graph
+
+    def _initial_numbers(self) -> range:
+        # One worker stores them, in the order of the setup's choices.
+        return range(self._search.levels.items[1])
+
+    def truth(self, subject: Property, args: Cells, *, premise: bool = False) -> Mask:
+        """For each state, whether the condition, or the premise, holds. Raises `PropertyFails`."""
+        import numpy as np
+
+        search = self._search
+        answers = np.zeros(len(search.states), np.uint8)
+        name = f"{'premise' if premise else 'condition'}{self.program.properties.index(subject)}"
+        predicate, cells = search.compiled.model.addresses[name], _native(args)
+        arguments = (predicate, self._helpers[0].record, search.states.keys.address, len(answers), cells)
+        self.budget.run_native([partial(search.compiled.kernels.call, "judge", *arguments, answers.ctypes.data)])
+        if answers.max(initial=0) == FAILED:
+            failing = np.flatnonzero(answers == FAILED)[:1]
+            raise PropertyFails(self._least_of_level(int(failing[0]), answers == FAILED))
+        return answers.view(np.bool_)
+
+    def _least_of_level(self, number: int, among: Mask) -> State:
+        levels = [*self._search.levels.items[: self.depth + 2].tolist(), len(among)]
+        end = levels[bisect.bisect_right(levels, number)]
+        numbers = (number + int(offset) for offset in among[number:end].nonzero()[0])
+        return self._layout.decode(min(map(self._search.states.__getitem__, numbers)))
+
+
+def _native(words: Words) -> ctypes.Array[ctypes.c_uint64]:
+    return (ctypes.c_uint64 * len(words))(*words)

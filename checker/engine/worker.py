@@ -1,0 +1,60 @@
+"""The memory that one thread of the search works in."""
+
+from __future__ import annotations
+
+import ctypes
+
+from checker.budget import Budget, Stopped
+from checker.engine.compiled import Compiled
+from checker.engine.kernels.explore import BATCH, BLOCK
+from checker.engine.kernels.store import WORK_WORDS_PER_KEY
+from checker.engine.layout import Words
+from checker.engine.native.memory import Buffer
+from checker.engine.records import DEGREE_MASK, WorkerRecord
+
+
+class Worker:
+    def __init__(self, compiled: Compiled, budget: Budget) -> None:
+        layout, watches, program = compiled.layout, compiled.watches, compiled.layout.program
+        self._words = layout.words
+        self.record = WorkerRecord(halt=ctypes.addressof(budget.halt))
+        self.buffers = {
+            "sources": Buffer(budget, "Q", BLOCK),
+            "found_depths": Buffer(budget, "Q", watches.count),
+            "found_states": Buffer(budget, "Q", watches.count * layout.words),
+            "fired": Buffer(budget, "B", len(program.steps)),
+            "cut": Buffer(budget, "B", len(program.channels)),
+            "scratch": Buffer(budget, "Q", compiled.code.scratch_words),
+            "choices": Buffer(budget, "Q", 2 * compiled.code.most_choices),
+        }
+        self._words_per_successor = {
+            "successors": layout.words,
+            "successor_labels": layout.label_words,
+            "numbers": 1,
+            "label_numbers": 1,
+            "work": WORK_WORDS_PER_KEY,
+        }
+        self.buffers |= {name: Buffer(budget, "Q", 1) for name in self._words_per_successor}
+        self.fit_batch(2 * BATCH)
+
+    def fit_batch(self, capacity: int) -> None:
+        if capacity > DEGREE_MASK:
+            raise Stopped("max_memory")
+        try:
+            for name, words in self._words_per_successor.items():
+                self.buffers[name].grow((capacity + 1) * words)
+            self.record.capacity = capacity
+        finally:
+            for name, buffer in self.buffers.items():
+                setattr(self.record, name, buffer.address)
+
+    def row(self, name: str, index: int) -> Words:
+        """A successor, or its label."""
+        words = self._words_per_successor[name]
+        return tuple(self.buffers[name].items[index * words : (index + 1) * words])
+
+    def finding(self, watch: int) -> tuple[int, Words] | None:
+        """The depth and the words of the state that this worker keeps for the watch."""
+        depth = self.buffers["found_depths"].items[watch]
+        words = self.buffers["found_states"].items[watch * self._words : (watch + 1) * self._words]
+        return (depth - 1, tuple(words)) if depth else None

@@ -1,0 +1,141 @@
+"""One run, through every stage."""
+
+from __future__ import annotations
+
+import difflib
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from checker import frontend
+from checker.analysis.decide import STOP_REASONS, Decision, Decisions, decide
+from checker.analysis.replay import NO_DEADLOCK, NO_ERRORS, on_program, replay
+from checker.analysis.results import never_fired_warning, property_result
+from checker.budget import Budget, Stopped
+from checker.engine.compiled import Compiled
+from checker.engine.search import Search
+from checker.ir.program import Program
+from checker.result.verdicts import PropertyResult, RunResult, Stop
+from checker.run import Options, Progress, Run
+from checker.source import BadInput, Word
+
+
+def compile_run(run: Run) -> Program:
+    """The program, with only the properties that the run checks."""
+    return _selected(run, frontend.lower(run.model, run.patches, run.settings))[0]
+
+
+def check(run: Run, options: Options, on_progress: Callable[[Progress], None] | None = None) -> RunResult:
+    """Raises `BadInput`. A limit or Ctrl-C gives a result too, which says what stopped it."""
+    return _Check(run, options, on_progress).result()
+
+
+def _selected(run: Run, program: Program) -> tuple[Program, list[str]]:
+    declared = [subject.name for subject in program.properties]
+    if run.check is None:
+        return program, [NO_ERRORS, *declared]
+    names = [NO_ERRORS, *(property_name(word, [*declared, NO_ERRORS, NO_DEADLOCK]) for word in run.check)]
+    kept = tuple(subject for subject in program.properties if subject.name in names)
+    return replace(program, properties=kept), list(dict.fromkeys(names))
+
+
+def property_name(word: Word, names: list[str]) -> str:
+    """The name that the user meant, in any letter case."""
+    matches = [name for name in names if name.casefold() == word.text.casefold()]
+    if word.text in names or len(matches) == 1:
+        return word.text if word.text in names else matches[0]
+    nearest = matches or difflib.get_close_matches(word.text.casefold(), names, n=1)
+    hint = f"did you mean {' or '.join(nearest)}?" if nearest else f"its properties are {', '.join(names)}"
+    raise BadInput(f"the model has no property {word.text!r}", word.position, hint)
+
+
+class _Check:
+    def __init__(self, run: Run, options: Options, on_progress: Callable[[Progress], None] | None) -> None:
+        self.run = run
+        self.options = options
+        self.on_progress = on_progress
+        self.budget = Budget(options.timeout, options.max_memory)
+        self.started = time.perf_counter()
+        self.program: Program | None = None
+        self.names = [NO_ERRORS, *(word.text for word in run.check or ())]
+
+    def result(self) -> RunResult:
+        try:
+            with self.budget.interrupting():
+                lowered = frontend.lower(self.run.model, self.run.patches, self.run.settings)
+                self.program, self.names = _selected(self.run, lowered)
+            return self._decided(self.program, self._decide(self.program))
+        except Stopped as stop:
+            return self._undecided(stop.reason)
+        except KeyboardInterrupt:
+            return self._undecided("interrupted")
+        except MemoryError:
+            return self._undecided("max_memory")
+
+    def _decide(self, program: Program) -> Decisions:
+        keep_edges = any(subject.is_liveness for subject in program.properties)
+        return self._search(Compiled(program, self.budget, keep_edges=keep_edges), False, self.options.max_states)
+
+    def _search(self, compiled: Compiled, reduced: bool, max_states: int | None) -> Decisions:
+        search = Search(
+            compiled,
+            self.budget,
+            reduced=reduced,
+            workers=self.options.workers,
+            max_states=max_states,
+            on_progress=self.on_progress,
+        )
+        return decide(search, deadlock=NO_DEADLOCK in self.names, exhaustive=self.options.exhaustive)
+
+    def _decided(self, program: Program, decisions: Decisions) -> RunResult:
+        space = decisions.space
+        properties = {name: self._property(program, name, decisions) for name in self.names}
+        fired = {step.title for step in space.fired_steps()}
+        idle = [step for step in program.steps if step.title not in fired] if space.complete else []
+        full_channels = [f"{channel.group}.{channel.name}" for channel in space.full_channels()]
+        warnings = [never_fired_warning(step) for step in idle if not step.bundled]
+        return replace(
+            self._bare(properties, decisions.stopped),
+            states=space.count,
+            complete=space.complete,
+            bounded=bool(full_channels),
+            warnings=[*program.warnings, *decisions.warnings, *warnings],
+            depth=space.depth,
+            full_channels=full_channels,
+            fired_steps=[step.title for step in program.steps if step.title in fired],
+            unused_steps=[step.title for step in idle if step.bundled],
+        )
+
+    def _property(self, program: Program, name: str, decisions: Decisions) -> PropertyResult:
+        decision = decisions.by_name[name]
+        if decision.evidence:
+            evidence = on_program(program, decision.evidence)
+            replay(program, name, evidence, decisions.space.program)
+            decision = replace(decision, evidence=evidence)
+        return property_result(program, name, decision)
+
+    def _undecided(self, stop: Stop) -> RunResult:
+        program, unknown = self.program, Decision("unknown", STOP_REASONS[stop])
+        properties = {
+            name: property_result(program, name, unknown)
+            if program
+            else PropertyResult("unknown", reason=unknown.reason)
+            for name in self.names
+        }
+        return self._bare(properties, stop)
+
+    def _bare(self, properties: dict[str, PropertyResult], stopped: Stop | None) -> RunResult:
+        return RunResult(
+            spec=self.run.spec,
+            fixes=list(self.run.fixes),
+            params=self.program.params if self.program else {},
+            states=0,
+            complete=False,
+            bounded=False,
+            seconds=round(time.perf_counter() - self.started, 3),
+            warnings=list(self.program.warnings) if self.program else [],
+            properties=properties,
+            description=self.run.description,
+            varied=list(self.run.varied),
+            stopped=stopped,
+        )
