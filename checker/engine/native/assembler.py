@@ -12,6 +12,7 @@ from checker.engine.native.values import Array, Bool, Int, Number, Record, Varia
 Argument: TypeAlias = Number | Array | Record
 
 _DECLARATIONS = """\
+declare i64 @llvm.cttz.i64(i64, i1)
 declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
 declare {i64, i1} @llvm.sadd.with.overflow.i64(i64, i64)
 declare {i64, i1} @llvm.ssub.with.overflow.i64(i64, i64)

@@ -182,6 +182,10 @@ class Array:
     def word(self, index: Number) -> Variable:
         return Variable(self.code, self.at(index).operand)
 
+    def only_if(self, condition: Bool, otherwise: Array) -> Array:
+        pointer = self.code.assign(f"select i1 {condition.operand}, ptr {self.operand}, ptr {otherwise.operand}")
+        return Array(self.code, pointer, self.bits)
+
     def prefetch(self) -> None:
         self.code.emit(f"call void @llvm.prefetch.p0(ptr {self.operand}, i32 0, i32 3, i32 1)")
 
