@@ -1,0 +1,1 @@
+"""What z3 can rule out before a search: configurations, dead code and equivalent orderings."""
