@@ -1,0 +1,140 @@
+"""The checker against SPIN and Rumur: `python -m benchmarks.speed [--rounds N] [NAME]...`."""
+
+from __future__ import annotations
+
+import argparse
+import shutil
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from benchmarks import tools
+from benchmarks.measure import ROOT, Measurement, in_turns
+from benchmarks.tools import rumur, spin, unpruned
+
+
+@dataclass(frozen=True)
+class Figure:
+    what: str
+    value: float
+    at_least: float = 0
+    at_most: float = float("inf")
+
+    @property
+    def met(self) -> bool:
+        return self.at_least <= self.value <= self.at_most
+
+    def __str__(self) -> str:
+        target = f"at least {self.at_least:g}" if self.at_least else f"at most {self.at_most:g}"
+        return f"  {self.what}: {self.value:.2f} ({target}: {'met' if self.met else 'MISSED'})"
+
+
+def race(
+    jobs: Mapping[str, Callable[[], Measurement]], rounds: int, *, same_states: bool = True
+) -> dict[str, Measurement]:
+    runs = in_turns(jobs, rounds)
+    for name, run in runs.items():
+        print(f"  {name:<12}{run.seconds:8.2f} s{run.peak_bytes / 1e6:8.0f} MB{tools.states(run):14,} states")
+    if same_states and len(set(map(tools.states, runs.values()))) != 1:
+        sys.exit("the tools disagree about the number of states")
+    return runs
+
+
+def speed_ups(runs: dict[str, Measurement], target: float) -> Iterator[Figure]:
+    for name, run in runs.items():
+        if name != "checker":
+            yield Figure(f"times as fast as {name}", run.seconds / runs["checker"].seconds, at_least=target)
+
+
+def two_phase_8(rounds: int) -> Iterator[Figure]:
+    jobs = {"checker": partial(unpruned, "two_phase", 8, "consistent"), "SPIN": partial(spin, "two_phase", 8, 22, 100)}
+    yield from speed_ups(race(jobs, rounds), 1)
+
+
+def two_phase_9(rounds: int) -> Iterator[Figure]:
+    jobs = {
+        "checker": partial(unpruned, "two_phase", 9, "consistent"),
+        "SPIN": partial(spin, "two_phase", 9, 25, 100),
+        "Rumur": partial(rumur, "two_phase", 9, 3 << 29),
+    }
+    runs = race(jobs, rounds)
+    yield from speed_ups(runs, 5)
+    yield Figure("bytes a state", runs["checker"].peak_bytes / tools.states(runs["checker"]), at_most=45)
+
+
+def filter_lock(rounds: int) -> Iterator[Figure]:
+    jobs = {
+        "checker": partial(unpruned, "filter_lock", 5, "mutual_exclusion"),
+        "SPIN": partial(spin, "filter_lock", 5, 24, 800_000),
+        "Rumur": partial(rumur, "filter_lock", 5, 1 << 30),
+    }
+    yield from speed_ups(race(jobs, rounds), 3)
+
+
+def liveness(rounds: int) -> Iterator[Figure]:
+    jobs = {
+        "checker": partial(unpruned, "filter_lock", 5, "first_thread_enters"),
+        "SPIN": partial(spin, "filter_lock", 5, 25, 8_000_000, liveness=True),
+    }
+    # SPIN counts the states of the model's product with the property's automaton.
+    runs = race(jobs, rounds, same_states=False)
+    yield from speed_ups(runs, 10)
+    yield Figure("share of SPIN's memory", runs["checker"].peak_bytes / runs["SPIN"].peak_bytes, at_most=1)
+
+
+def ring_election(rounds: int) -> Iterator[Figure]:
+    jobs = {
+        "checker": partial(unpruned, "ring_election", 13, "only_the_highest_leads"),
+        "SPIN": partial(spin, "ring_election", 13, 25, 200),
+    }
+    yield from speed_ups(race(jobs, rounds), 3)
+
+
+def workers(rounds: int) -> Iterator[Figure]:
+    jobs = {f"{count} workers": partial(unpruned, "two_phase", 9, "consistent", "--workers", count) for count in "12"}
+    one, two = map(tools.search_seconds, race(jobs, rounds).values())
+    yield Figure("times as fast with two", one / two, at_least=1.5)
+
+
+def growth(rounds: int) -> Iterator[Figure]:
+    jobs = {f"n={n}": partial(unpruned, "two_phase", n, "consistent") for n in (9, 10)}
+    small, large = (run.seconds / tools.states(run) for run in race(jobs, rounds, same_states=False).values())
+    yield Figure("time a state, n=10 over n=9", large / small, at_most=1.5)
+
+
+def cold_start(rounds: int) -> Iterator[Figure]:
+    jobs = {
+        "checker": partial(tools.checker, ROOT / "specs" / "possess.yml", [], status=1),
+        "SPIN": partial(spin, "two_phase", 3, 10, 100),
+    }
+    runs = race(jobs, rounds, same_states=False)
+    yield Figure("times SPIN's time for a tiny model", runs["checker"].seconds / runs["SPIN"].seconds, at_most=1.5)
+
+
+BENCHMARKS = {
+    benchmark.__name__: benchmark
+    for benchmark in (cold_start, two_phase_8, two_phase_9, filter_lock, liveness, ring_election, workers, growth)
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)}; by default all")
+    parser.add_argument("--rounds", type=int, default=3, help="how many runs each median is of")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - BENCHMARKS.keys():
+        parser.error(f"no benchmark is called {unknown.pop()}")
+    if not all(map(shutil.which, ("spin", "rumur", "gcc"))):
+        sys.exit("the peers are missing: apt-get install spin rumur gcc")
+    missed = False
+    for name in arguments.names or BENCHMARKS:
+        print(name, flush=True)
+        for figure in BENCHMARKS[name](arguments.rounds):
+            print(figure, flush=True)
+            missed |= not figure.met
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
