@@ -1,0 +1,83 @@
+"""The replay refuses evidence that is wrong in any way."""
+
+from dataclasses import replace
+
+import pytest
+
+from checker import pipeline
+from checker.analysis import decide
+from checker.analysis.replay import flaw
+from checker.ir import interpreter
+from checker.ir.behaviour import Behaviour
+from checker.source import InternalError
+from tests.inline import checked, run_of
+
+MODEL = """
+    class Light(Machine):
+        green: bool = False
+        across: bool = False
+
+        @action(fair="weak")
+        def blink(self) -> None:
+            self.green = not self.green
+
+        @action(fair="{fair}")
+        def cross(self) -> None:
+            require(self.green)
+            self.across = True
+    light = Light()
+
+    @eventually
+    def crosses() -> bool:
+        return light.across
+
+    @always
+    def stays() -> bool:
+        return not light.across
+    """
+
+
+def walk(program, names, loop_start):
+    states, moves = [next(interpreter.setup_outcomes(program)).state], []
+    for name in names.split():
+        moves.append(next(move for move in interpreter.moves(program, states[-1]) if move.step.name == name))
+        states.append(next(interpreter.outcomes(program, states[-1], moves[-1])).state)
+    return Behaviour(tuple(states), tuple(moves), loop_start)
+
+
+@pytest.mark.parametrize(
+    ("fair", "name", "steps", "loop_start", "problem"),
+    [
+        ("weak", "crosses", "blink blink", 0, None),
+        ("strong", "crosses", "blink blink", 0, "its loop is unfair to light.cross"),
+        ("weak", "crosses", "", 0, "its loop is unfair to light.blink"),
+        ("weak", "crosses", "blink", 0, "it does not end in a loop"),
+        ("weak", "crosses", "blink cross blink blink", 2, "it says nothing against the property"),
+        ("weak", "stays", "blink cross", None, None),
+        ("weak", "stays", "blink", None, "it says nothing against the property"),
+        ("weak", "no_deadlock", "blink", None, "light.blink can still happen at its end"),
+        ("weak", "no_errors", "blink", None, "its last step does not fail"),
+    ],
+)
+def test_what_counts_as_evidence(fair, name, steps, loop_start, problem):
+    program = pipeline.compile_run(run_of(MODEL.format(fair=fair)))
+    assert flaw(program, name, walk(program, steps, loop_start)) == problem
+
+
+def test_a_path_must_be_a_behaviour():
+    program = pipeline.compile_run(run_of(MODEL.format(fair="weak")))
+    real = walk(program, "blink cross", None)
+    assert "initial state" in flaw(program, "stays", Behaviour(real.states[1:], real.moves[1:]))
+    assert "step 1" in flaw(program, "stays", replace(real, moves=real.moves[::-1]))
+
+
+def test_evidence_that_does_not_replay_is_no_verdict(monkeypatch):
+    path_to = decide.StateSpace.path_to
+
+    def reversed_path(space, state):
+        path = path_to(space, state)
+        return replace(path, moves=path.moves[::-1])
+
+    monkeypatch.setattr(decide.StateSpace, "path_to", reversed_path)
+    with pytest.raises(InternalError, match="does not replay"):
+        checked(MODEL.format(fair="weak"), ["stays"])

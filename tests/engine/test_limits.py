@@ -1,0 +1,127 @@
+"""Limits and Ctrl-C: a stopped run keeps what it found, and proves nothing."""
+
+import pytest
+
+from checker import frontend
+from checker.budget import Budget, Stopped
+from tests.inline import case_with, checked
+
+ENDLESS = """
+    class Counters(Machine):
+        counts: Annotated[list[Annotated[int, range(1000)]], 6] = [0] * 6
+        stuck: bool = False
+
+        @action(fair="weak")
+        def bump(self, which: Annotated[int, range(6)]) -> None:
+            require(not self.stuck)
+            self.counts[which] = (self.counts[which] + 1) % 1000
+
+        @action
+        def jam(self) -> None:
+            require(self.counts[0] == 2)
+            self.stuck = True
+    counters = Counters()
+
+    @always
+    def stays_low() -> bool:
+        return counters.counts[1] < 3
+
+    @always
+    def stays_in_range() -> bool:
+        return counters.counts[1] < 1000
+
+    @reachable
+    def goes_far() -> bool:
+        return counters.counts[2] == 999
+
+    @always_eventually
+    def keeps_going() -> bool:
+        return not counters.stuck
+
+    @eventually
+    def ends() -> bool:
+        return counters.stuck or counters.counts[0] == 999
+    """
+
+
+def press_control_c(progress):
+    if progress.states > 100_000:
+        raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize(
+    ("reason", "limit"),
+    [
+        ("max_states", {"max_states": 5000}),
+        ("max_memory", {"max_memory": 100 << 20}),
+        ("interrupted", {"on_progress": press_control_c}),
+    ],
+)
+def test_a_stopped_search_reports_what_it_found(reason, limit):
+    result = checked(ENDLESS, **limit)
+    assert (result.stopped, result.complete) == (reason, False)
+    assert result.depth > 3
+    # A state that is not expanded yet must not pass for a rest that breaks `ends`.
+    assert {name for name, verdict in result.verdicts.items() if verdict != "unknown"} == {"stays_low", "keeps_going"}
+    assert len(result.properties["stays_low"].trace.steps) == 3
+    assert not result.properties["keeps_going"].trace.shortest
+    assert result.warnings == []
+
+
+def test_a_liveness_bug_near_the_start_ends_an_endless_search():
+    result = checked(ENDLESS, ["keeps_going"])
+    assert (result.stopped, result.verdicts["keeps_going"]) == ("decided", "violated")
+
+
+@pytest.mark.parametrize(("limit", "complete"), [(287, False), (288, True)])
+def test_the_limit_on_states_is_exact(limit, complete):
+    result = checked(case_with("two_phase", "", ["consistent"]), max_states=limit)
+    assert (result.states, result.complete) == (limit, complete)
+    assert result.verdicts["consistent"] == ("holds" if complete else "unknown")
+
+
+SLOW = """
+    class Slow(Machine):
+        seed: Annotated[int, range(1000)] = 1
+
+        def mixed(self) -> int:
+            value = self.seed
+            for first in range(50_000):
+                for second in range(50_000):
+                    for third in range(50_000):
+                        value = (value * 7 + first + second + third) % 997
+            return value
+
+        @action
+        def spin(self) -> None:
+            self.seed = {step}
+    slow = Slow()
+
+    @always
+    def is_small() -> bool:
+        return {condition} < 1000
+    """
+
+
+@pytest.mark.parametrize(("step", "condition"), [("self.mixed()", "slow.seed"), ("self.seed", "slow.mixed()")])
+def test_a_timeout_stops_one_endless_state(step, condition):
+    result = checked(SLOW.format(step=step, condition=condition), ["is_small", "no_deadlock"], timeout=0.7)
+    assert (result.stopped, set(result.verdicts.values())) == ("timeout", {"unknown"})
+
+
+def test_a_timeout_stops_the_frontend(monkeypatch):
+    def lower_for_ever(*_):
+        while True:
+            pass
+
+    monkeypatch.setattr(frontend, "lower", lower_for_ever)
+    result = checked(ENDLESS, timeout=0.05)
+    assert (result.stopped, result.verdicts) == ("timeout", {"no_errors": "unknown"})
+
+
+def test_memory_that_is_refused_is_not_charged():
+    budget = Budget(max_memory=400)
+    budget.charge(60)
+    with pytest.raises(Stopped):
+        budget.charge(60)
+    assert budget.memory_used == 60
