@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import math
+import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -53,8 +54,10 @@ class Budget:
         self._max_memory = max_memory
         # Native code polls this, and returns when it is set.
         self.halt = ctypes.c_int64(0)
+        self._interrupt_waits = False
 
     def check(self) -> None:
+        self._raise_waiting_interrupt()
         if time.monotonic() >= self.deadline:
             raise Stopped("timeout")
 
@@ -108,6 +111,25 @@ class Budget:
             self.check()
             if on_tick:
                 on_tick()
+
+    def _raise_waiting_interrupt(self) -> None:
+        if self._interrupt_waits:
+            self._interrupt_waits = False
+            raise KeyboardInterrupt
+
+    @contextmanager
+    def deferring_interrupts(self) -> Iterator[None]:
+        """Ctrl-C waits for the next `check`, or the block's end. For code that must not be left half done."""
+        is_main = threading.current_thread() is threading.main_thread()
+        if not (is_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler):
+            yield
+            return
+        signal.signal(signal.SIGINT, lambda *_: setattr(self, "_interrupt_waits", True))
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            self._raise_waiting_interrupt()
 
     @contextmanager
     def interrupting(self) -> Iterator[None]:

@@ -28,6 +28,8 @@ STOP_REASONS: dict[Stop, str] = {
 # After a timeout or Ctrl-C, a last look for fair loops may take this long.
 _LAST_LOOK_SECONDS = 0.4
 _GROWTH_BETWEEN_LOOKS = 4
+# A loop that is found early may not be the nearest, so it ends no search that is smaller than this.
+_STATES_WORTH_FINISHING = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -122,6 +124,8 @@ class _Decider:
         """Whether every property but `no_errors` is decided, and one is violated."""
         found = self.space.has_found
         if len(self.live) < len(self.liveness) or (self.deadlock and not found(watches.DEADLOCK)):
+            return False
+        if self.live and self.space.count < _STATES_WORTH_FINISHING:
             return False
         if not all(found(watch) for subject in self.safety for watch in self._watches(subject)):
             return False

@@ -28,7 +28,9 @@ class Compiled:
             self.code = ModelCode(self.layout, self.watches, reduction)
         self._label_words = self.layout.label_words if keep_edges else None
         started = time.perf_counter()
-        self.model, self.kernels = budget.run_or_abandon(lambda: self._compile(optimise=False))
+        # Kept, because an earlier search of this program may still point into it.
+        self._quick = budget.run_or_abandon(lambda: self._compile(optimise=False))
+        self.model, self.kernels = self._quick
         self._patience = _PATIENCE * (time.perf_counter() - started)
         self._optimised: Future[tuple[Library, Library]] | None = None
 

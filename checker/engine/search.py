@@ -48,7 +48,7 @@ class Search:
         self.ordered_depth: int | None = None
         # Which states come before a limit on their number must not depend on a race.
         self.threads = 1 if max_states is not None else min(workers or core_count(), 8 * core_count())
-        self.workers = [Worker(self.compiled, budget)]
+        self.workers = [Worker(compiled, budget, budget)]
         self.states = Store(self.compiled.layout.words, budget)
         self.moves = Store(self.compiled.layout.label_words, budget)
         self.parents, self.spans = Buffer(budget, "I", 1), Buffer(budget, "Q", 1)
@@ -102,9 +102,11 @@ class Search:
 
     def _run(self, kernel: str, threads: int, *arguments: ctypes.Array[ctypes.c_uint64]) -> None:
         while len(self.workers) < threads:
-            self.workers.append(Worker(self.compiled, self.budget))
+            self.workers.append(Worker(self.compiled, self.budget, self.budget))
         while True:
-            self._prepare(threads)
+            # Memory moves here, and an interrupt must not leave native code with an old address.
+            with self.budget.deferring_interrupts():
+                self._prepare(threads)
             call = partial(self.compiled.kernels.call, kernel, self.record)
             calls = [partial(call, worker.record, *arguments) for worker in self.workers[:threads]]
             statuses = self.budget.run_native(calls, self._tick)

@@ -8,7 +8,7 @@ import itertools
 from functools import partial
 from typing import TYPE_CHECKING
 
-from checker.budget import Stopped
+from checker.budget import Budget, Stopped
 from checker.engine.codegen.model import FAILED
 from checker.engine.layout import Words
 from checker.engine.search import Search
@@ -42,8 +42,12 @@ class StateSpace:
         self._search = search
         self._layout = search.compiled.layout
         # What the model's code notes while it answers questions here must not count as a finding of the search.
-        self._helpers = [Worker(search.compiled, search.budget)]
+        self._helpers = [self._new_helper()]
         self._graph: Graph | None = None
+
+    def _new_helper(self) -> Worker:
+        # Its memory is outside the run's limit: a search that has reached that must still show its evidence.
+        return Worker(self._search.compiled, self.budget, Budget())
 
     @property
     def count(self) -> int:
@@ -91,12 +95,10 @@ class StateSpace:
     def successors(self, state: State) -> list[tuple[Move, State | None]]:
         """Each outcome that makes its move enabled, in the steps' order. One that fails or is cut leads to None."""
         source = self._layout.encode(state)
+        targets = [self._helpers[0].row("successors", place) for place in range(self._expand(source))]
         return [
-            (
-                self._layout.move(self._helpers[0].row("successor_labels", index)),
-                None if words == source else self._layout.decode(words),
-            )
-            for index, words in enumerate(self._expand(source))
+            (self._move_at(place), None if words == source else self._layout.decode(words))
+            for place, words in enumerate(targets)
         ]
 
     def stuck_moves(self, state: State) -> list[Move]:
@@ -105,15 +107,18 @@ class StateSpace:
         return self._moves_between(source, source)
 
     def _moves_between(self, source: Words, target: Words) -> list[Move]:
-        places = [index for index, words in enumerate(self._expand(source)) if words == target]
-        return [self._layout.move(self._helpers[0].row("successor_labels", index)) for index in places]
+        return list(map(self._move_at, self._helpers[0].places_of(target, self._expand(source))))
 
-    def _expand(self, source: Words) -> list[Words]:
+    def _move_at(self, place: int) -> Move:
+        return self._layout.move(self._helpers[0].row("successor_labels", place))
+
+    def _expand(self, source: Words) -> int:
+        """Fills the first helper's batch, and gives the number of successors."""
         helper, words = self._helpers[0], _native(source)
         while True:
             fill = self._search.compiled.model.call("expand", helper.record, words, helper.record.successors, 0)
             if fill < helper.record.capacity:
-                return [helper.row("successors", index) for index in range(fill)]
+                return fill
             helper.fit_batch(2 * helper.record.capacity)
 
     def path_to(self, state: State) -> Behaviour:
@@ -141,7 +146,7 @@ class StateSpace:
         # The recorded parent won a race. The least parent is the same on every run, but takes a sweep to find.
         try:
             while len(self._helpers) < search.threads:
-                self._helpers.append(Worker(search.compiled, self.budget))
+                self._helpers.append(self._new_helper())
             sweep = partial(search.compiled.kernels.call, "least_parent", search.record)
             child, parts, calls = _native(search.states[number]), len(self._helpers), []
             for part, helper in enumerate(self._helpers):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+from array import array
 
 from checker.budget import Budget, Stopped
 from checker.engine.compiled import Compiled
@@ -14,10 +15,10 @@ from checker.engine.records import DEGREE_MASK, WorkerRecord
 
 
 class Worker:
-    def __init__(self, compiled: Compiled, budget: Budget) -> None:
+    def __init__(self, compiled: Compiled, halted_by: Budget, budget: Budget) -> None:
         layout, watches, program = compiled.layout, compiled.watches, compiled.layout.program
         self._words = layout.words
-        self.record = WorkerRecord(halt=ctypes.addressof(budget.halt))
+        self.record = WorkerRecord(halt=ctypes.addressof(halted_by.halt))
         self.buffers = {
             "sources": Buffer(budget, "Q", BLOCK),
             "found_depths": Buffer(budget, "Q", watches.count),
@@ -52,6 +53,16 @@ class Worker:
         """A successor, or its label."""
         words = self._words_per_successor[name]
         return tuple(self.buffers[name].items[index * words : (index + 1) * words])
+
+    def places_of(self, words: Words, fill: int) -> list[int]:
+        """Where the batch has this state."""
+        wanted, batch = array("Q", words).tobytes(), self.buffers["successors"].items[: fill * self._words].tobytes()
+        places, at = [], batch.find(wanted)
+        while at >= 0:
+            if at % len(wanted) == 0:
+                places.append(at // len(wanted))
+            at = batch.find(wanted, at + len(wanted) - at % len(wanted))
+        return places
 
     def finding(self, watch: int) -> tuple[int, Words] | None:
         """The depth and the words of the state that this worker keeps for the watch."""
