@@ -70,7 +70,7 @@ class Server(Machine):
     @message(reliable_rpcs)
     def server_check_client_possession_reliable(self) -> None:
         """The server hears that the restart failed, and retries only if its own two pointers differ."""
-        require(ROUND_TRIP_BETWEEN_TICKS or not client.playing_without_pawn())
+        self.wait_for_client_tick()
         self.safe_retry_client_restart()
 
     @message(unreliable_rpcs, lossy=True)
@@ -93,6 +93,10 @@ class Server(Machine):
     def wait_for_poll_interval(self) -> None:
         """The model has no clock. Polls are slow, so one is handled only when the reliable RPCs have settled."""
         require(reliable_rpcs_in_flight() == 0)
+
+    def wait_for_client_tick(self) -> None:
+        """An engine sends RPCs at the end of a frame, so the client has ticked by the time that its check arrives."""
+        require(ROUND_TRIP_BETWEEN_TICKS or not client.playing_without_pawn())
 
     @action(fair="weak")
     def replicate_pawn_property(self) -> None:

@@ -47,6 +47,7 @@ fixes:
 
           def server_check_client_possession_reliable(self) -> None:
               """The server hears that the restart failed, and always retries."""
+              self.wait_for_client_tick()
               client.client_retry_client_restart(self.pawn)
     expect: {}
 
