@@ -228,16 +228,10 @@ class Connection(Machine):
     @action(fair="weak")
     def review(self) -> None:
         """The net driver reviews the actor, and sends whatever differs from this connection's baseline."""
-        require(self.is_reviewed())
+        require(not self.uses_iris() and self.is_reviewed())
         found_changes = self.has_changes()
-        if found_changes:
-            require(self.all_acknowledged())  # D11: one update at a time
-            self.replicate_actor()
-        self.value_dirty = False
-        if self.uses_iris():
-            self.dormant = actor.wants_to_be_dormant()  # D5: a flush buys one poll
-        else:
-            self.last_review_empty = actor.wants_to_be_dormant() and not found_changes
+        self.send_changes()
+        self.last_review_empty = actor.wants_to_be_dormant() and not found_changes
 
     @action(fair="weak")
     def close_channel(self) -> None:
@@ -245,6 +239,12 @@ class Connection(Machine):
         require(self.last_review_empty and self.all_acknowledged() and not self.has_changes())  # D4
         self.last_review_empty = False
         self.dormant = True
+
+    def send_changes(self) -> None:
+        if self.has_changes():
+            require(self.all_acknowledged())  # D11: one update at a time
+            self.replicate_actor()
+        self.value_dirty = False
 
     def replicate_actor(self) -> None:
         """Send the difference from the baseline, and take the present state as the new baseline."""
@@ -312,6 +312,13 @@ class Client(Connection):
         """The player walks up to the actor, which becomes relevant."""
         require(self.joined and not self.in_range)
         self.in_range = True
+
+    @action(fair="weak")
+    def iris_poll(self) -> None:
+        """Iris polls the actor and sends what changed; under a dormant policy, it then stops polling."""
+        require(self.uses_iris() and self.is_reviewed())
+        self.send_changes()
+        self.dormant = actor.wants_to_be_dormant()  # D5: a flush buys one poll
 
     def roll_back(self, value: Value | None, changed: dict[ItemId, Value], removed: set[ItemId]) -> None:
         """The update is lost, so the server takes it out of the baseline and will send it again."""

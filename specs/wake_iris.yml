@@ -20,8 +20,8 @@ code: |
           self.polls = 0
           super().roll_back(value, changed, removed)
 
-      def review(self) -> None:
-          super().review()
+      def iris_poll(self) -> None:
+          super().iris_poll()
           self.polls = min(self.polls + 1, 2)
 
       def close_channel(self) -> None:
