@@ -1,0 +1,99 @@
+"""Reads a spec, and every file that it names."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any
+
+from checker.frontend import read_model, with_imports
+from checker.source import BadInput, Position, Setting, Source, Word
+from checker.spec.bundled import bundled_model, model_paths, template_paths
+from checker.spec.document import Scalar, parse_document
+from checker.spec.names import suggestion
+from checker.spec.paths import find_beside, names_in
+from checker.spec.schema import SPEC
+from checker.spec.spec import Fix, Spec
+
+MAX_BYTES = 1 << 20
+
+
+def load_spec(path: str | os.PathLike[str]) -> Spec:
+    path = Path(path)
+    if path.suffix.lower() == ".py":
+        raise BadInput(f"{path} is a model, not a spec", hint=f"write a .yml file with the line `model: {path.name}`")
+    root = parse_document(str(path), _text(path))
+    found = SPEC.read(root, Scalar(root.position, path.name, None))
+    return Spec(
+        file=str(path),
+        model=_model(path, found["model"]),
+        matrix=found.get("matrix", ()),
+        where=found.get("where"),
+        check=found.get("check"),
+        fixes=tuple(Fix(name.text, **_shared_keys(path, keys)) for name, keys in found.get("fixes", ())),
+        **_shared_keys(path, found),
+    )
+
+
+def _shared_keys(spec: Path, found: dict[str, Any]) -> dict[str, Any]:
+    """What a spec and a fix both have."""
+    return {
+        "description": " ".join(found["description"].text.split()) if "description" in found else "",
+        "params": tuple(Setting(name, value) for name, value in found.get("params", ())),
+        "code": _code(spec, found["code"]) if "code" in found else None,
+        "expect": found.get("expect", ()),
+    }
+
+
+def _text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise BadInput(f"cannot read {path}: {getattr(error, 'strerror', error)}", hint=_other_spec(path)) from None
+    if len(data) > MAX_BYTES:
+        hint = "move long code into a .py file"
+        raise BadInput(
+            f"the file is too large: a spec may have {MAX_BYTES:,} bytes", Position(str(path), 1, 1, ""), hint
+        )
+    try:
+        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        place = Position(str(path), data.count(b"\n", 0, error.start) + 1, 1, "")
+        hint = "save it as UTF-8: PowerShell's `>` writes UTF-16, and older editors a local code page"
+        raise BadInput("the file is not UTF-8 text", place, hint) from None
+
+
+def _other_spec(path: Path) -> str:
+    nearby = [name for name in names_in(path.parent) if name.lower().endswith((".yml", ".yaml")) and name != path.name]
+    if path.stem in template_paths() and path.stem not in (Path(name).stem for name in nearby):
+        return f"`checker init {path.stem}` copies the bundled spec of that name into this folder"
+    return suggestion(path.name, nearby) if nearby else "give the path of a .yml file; `checker init` starts one"
+
+
+def _model(spec: Path, written: Word) -> Source:
+    bundled = model_paths()
+    if written.text.casefold() in bundled:
+        return bundled_model(written.text)
+    path = find_beside(spec, written.text) or find_beside(spec, f"{written.text}.py")
+    if path is None:
+        hint = suggestion(written.text, [*_python_files(spec), *bundled])
+        raise BadInput(
+            f"there is no model `{written.text}`, as a path from this file or bundled", written.position, hint
+        )
+    return read_model(path)
+
+
+def _code(spec: Path, code: Scalar) -> Source:
+    line = code.text.strip()
+    if code.style == "|" or "\n" in line or not line.lower().endswith(".py"):
+        return with_imports(Source(str(spec), code.text, code.position.line, code.position.column - 1), spec.parent)
+    path = find_beside(spec, line)
+    if path is None:
+        hint = suggestion(line, _python_files(spec))
+        raise BadInput(f"there is no file `{line}`, as a path from this file", code.position, hint)
+    return read_model(path)
+
+
+def _python_files(spec: Path) -> list[str]:
+    return [name for name in names_in(spec.parent) if name.lower().endswith(".py")]

@@ -1,0 +1,79 @@
+"""The runs that a spec stands for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from checker.result.trace import Value
+from checker.run import Run
+from checker.source import BadInput, Setting, Word
+from checker.spec.parameters import Parameters
+from checker.spec.spec import Fix, Spec
+
+
+@dataclass(frozen=True)
+class Configuration:
+    """One point of a matrix, with the command line's settings."""
+
+    settings: tuple[Setting, ...]
+    overrides: tuple[Setting, ...]
+    # The matrix's parameters, by their declared names.
+    values: dict[str, Value]
+
+
+def runs_of(
+    spec: Spec, fixes: Iterable[str] = (), overrides: Sequence[Setting] = (), properties: Sequence[str] = ()
+) -> list[Run]:
+    applied = spec.fixes_named(fixes)
+    return [run_of(spec, each, applied, properties) for each in configurations_of(spec, applied, overrides)]
+
+
+def run_of(spec: Spec, configuration: Configuration, fixes: Sequence[Fix], properties: Sequence[str] = ()) -> Run:
+    chosen = (*configuration.settings, *configuration.overrides)
+    return Run(
+        spec=spec.file,
+        model=spec.model,
+        patches=spec.patches(fixes),
+        settings=(*spec.params, *configuration.settings, *_params(fixes), *configuration.overrides),
+        check=tuple(map(Word, properties)) or spec.check,
+        fixes=tuple(fix.name for fix in fixes),
+        description=spec.description,
+        varied=tuple(dict.fromkeys(setting.name.text for setting in chosen)),
+    )
+
+
+def configurations_of(spec: Spec, fixes: Sequence[Fix], overrides: Sequence[Setting]) -> list[Configuration]:
+    if not (spec.matrix or spec.where or overrides):
+        return [Configuration((), (), {})]
+    from checker.prune.configurations import Axis, configurations
+
+    parameters = Parameters(spec, fixes)
+    declared = tuple(map(parameters.as_declared, overrides))
+    matrix = _matrix(spec, parameters)
+    for setting in (*_params(fixes), *overrides):
+        matrix.pop(parameters.name(setting.name), None)
+    axes = [Axis(name, tuple(values), parameters.enum(name)) for name, values in matrix.items()]
+    settled = parameters.settled([*spec.params, *_params(fixes), *overrides])
+    constants = [Axis(name, (value,), parameters.enum(name)) for name, value in settled.items() if name not in matrix]
+    found = []
+    for choice in configurations([*axes, *constants], spec.where, spec.matrix[0][0].position if spec.matrix else None):
+        values = {axis.name: axis.values[index] for axis, index in zip(axes, choice, strict=False)}
+        found.append(Configuration(tuple(matrix[name][value] for name, value in values.items()), declared, values))
+    return found
+
+
+def _matrix(spec: Spec, parameters: Parameters) -> dict[str, dict[Value, Setting]]:
+    """A value that is spelt two ways counts once."""
+    matrix: dict[str, dict[Value, Setting]] = {}
+    for name, words in spec.matrix:
+        declared = replace(name, text=parameters.name(name))
+        if declared.text in matrix:
+            raise BadInput(f"the matrix gives {declared.text} twice", name.position, "keep one")
+        settings = [Setting(declared, word) for word in words]
+        matrix[declared.text] = {parameters.value(setting): setting for setting in settings}
+    return matrix
+
+
+def _params(fixes: Sequence[Fix]) -> list[Setting]:
+    return [setting for fix in fixes for setting in fix.params]

@@ -1,0 +1,15 @@
+import shutil
+
+import pytest
+
+from tests.commands import COUNTERS, ROOT, write
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """The working folder, with door.py, door.yml and counters.py."""
+    for name in ("door.py", "door.yml"):
+        shutil.copy(ROOT / "tests" / "conformance" / "cases" / name, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    write("counters.py", COUNTERS)
+    return tmp_path
