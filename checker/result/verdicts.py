@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
+import traceback
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from checker.result.explanation import Counterexample, Explanation
+from checker.result.review import Review
 from checker.result.trace import FailedStep, Trace, Value
 from checker.source import BadInput, InternalError, Position
 
@@ -57,6 +60,17 @@ class Failure:
     # The checker's own fault, and not the input's.
     internal: bool = False
 
+    @classmethod
+    def of(cls, error: Exception) -> Failure:
+        if isinstance(error, BadInput):
+            return cls(error.message, error.position, error.hint)
+        if isinstance(error, InternalError):
+            return cls(str(error), internal=True)
+        # What a bug report needs, in place of a traceback.
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
+        return cls(f"{type(error).__name__}: {error} ({place})", internal=True)
+
     def as_error(self) -> BadInput | InternalError:
         return InternalError(self.message) if self.internal else BadInput(self.message, self.position, self.hint)
 
@@ -91,6 +105,13 @@ class RunResult:
     # The lines of each file that an explanation's places name.
     sources: dict[str, list[str]] = field(default_factory=dict)
 
+    @classmethod
+    def unchecked(cls, spec: str, *, stopped: Stop | None = None, failure: Failure | None = None) -> RunResult:
+        """A run whose search never had a result."""
+        reason = "the run could not be checked" if failure else "the run was stopped before it had a result"
+        properties = {"no_errors": PropertyResult("unknown", "no_errors", reason=reason)}
+        return cls(spec, [], {}, 0, False, False, 0.0, [], properties, stopped=stopped, failure=failure)
+
     @property
     def verdicts(self) -> dict[str, Verdict]:
         return {name: found.verdict for name, found in self.properties.items()}
@@ -103,6 +124,13 @@ class RunResult:
 @dataclass(frozen=True)
 class Result:
     runs: list[RunResult]
+    review: Review | None = None
+
+    def __post_init__(self) -> None:
+        for row in self.review.rows if self.review else ():
+            named = [*row.runs, *(cell.run for cell in row.cells.values())]
+            if not row.runs or not all(0 <= index < len(self.runs) for index in named):
+                raise ValueError("the review names a run that is not there")
 
     @property
     def verdicts(self) -> dict[str, Verdict]:

@@ -1,0 +1,63 @@
+"""`checker init`"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import textwrap
+from pathlib import Path
+
+import click
+
+from checker.cli import options
+from checker.report.console import paint, show, table
+from checker.source import BadInput, Word
+
+
+def _complete_template(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    from checker.spec.bundled import template_paths
+
+    return [name for name in template_paths() if name.startswith(typed)]
+
+
+@click.command("init")
+@click.argument("template", required=False, shell_complete=_complete_template)
+@click.argument("folder", type=options.PATH, default=".", metavar="[DIR]")
+def command(template: str | None, folder: Path) -> int:
+    """Copy a bundled spec as a start for your own, or list them."""
+    from checker.spec import load_spec
+    from checker.spec.bundled import template_paths
+    from checker.spec.names import pick
+
+    templates = template_paths()
+    if template is None:
+        rows = [
+            [paint(name, "strong"), paint(_summary(load_spec(path).description))] for name, path in templates.items()
+        ]
+        show([*table(rows), "", "Copy one with: checker init TEMPLATE [DIR]"])
+        return 0
+    original = templates[pick(Word(re.sub(r"(?i)\.ya?ml$", "", template)), templates, "template")]
+    copy = folder / original.name
+    _copy_without_overwriting(original, copy)
+    argument = f'"{copy}"' if " " in str(copy) else copy
+    show([paint(f"Wrote {copy}. Next: checker verify {argument}")])
+    return 0
+
+
+def _summary(description: str) -> str:
+    return textwrap.shorten(re.split(r"(?<=\.) ", description)[0], 90, placeholder=" ...")
+
+
+def _copy_without_overwriting(original: Path, copy: Path) -> None:
+    if os.path.lexists(copy):
+        raise BadInput(f"{copy} exists already, and is left as it is", hint="name another folder, or move that file")
+    try:
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        with contextlib.ExitStack() as undo:
+            with copy.open("xb") as file:
+                undo.callback(copy.unlink)
+                file.write(original.read_bytes())
+            undo.pop_all()
+    except OSError as error:
+        raise BadInput(f"cannot write {copy}: {error.strerror}", hint="name another folder") from None

@@ -1,0 +1,59 @@
+"""`checker verify`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from checker.cli import options
+from checker.result.verdicts import Result
+from checker.run import Options
+from checker.source import Setting
+
+
+@click.command("verify")
+@click.argument("specs", nargs=-1, required=True, type=options.PATH, metavar="SPEC...")
+@options.fix_option()
+@options.set_option
+@options.property_option
+@click.option("--exhaustive", is_flag=True, help="Finish the search even when a violation is found.")
+@click.option(
+    "--counterexamples",
+    type=click.IntRange(min=1),
+    default=1,
+    metavar="N",
+    help="Show up to N counterexamples that differ in cause.",
+)
+@options.out_option
+@options.json_option
+@options.junit_option
+@options.verbose_option
+@options.search_options
+@options.cluster_option
+def command(
+    specs: tuple[Path, ...],
+    fixes: tuple[str, ...],
+    settings: tuple[Setting, ...],
+    properties: tuple[str, ...],
+    out: Path,
+    as_json: bool,
+    junit: Path | None,
+    verbose: bool,
+    cluster: str | None,
+    **search: Any,
+) -> int:
+    """Check specs, and show the ordering that breaks each.
+
+    Exit status 1 means that the checker found a bug.
+    """
+    from checker.report.publish import publish
+    from checker.runner import raise_if_all_failed, run_all
+    from checker.spec import find_specs, load_spec, runs_of
+
+    runs = [run for path in find_specs(specs) for run in runs_of(load_spec(path), fixes, settings, properties)]
+    result = Result(run_all(runs, Options(**search), cluster=cluster, show_progress=True))
+    raise_if_all_failed(result.runs)
+    publish(result, out=out, as_json=as_json, junit=junit, verbose=verbose)
+    return result.exit_status

@@ -1,0 +1,44 @@
+"""One run, checked so that it always has a result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from checker import pipeline
+from checker.result.verdicts import Failure, RunResult, Stop
+from checker.run import Options, Progress, Run
+
+OnProgress = Callable[[Progress], None]
+
+
+def attempt(run: Run, options: Options, on_progress: OnProgress | None = None) -> RunResult:
+    try:
+        result = pipeline.check(run, options, on_progress)
+    except KeyboardInterrupt:
+        return interrupted(run)
+    except MemoryError:
+        return _unchecked(run, stopped="max_memory")
+    except Exception as error:
+        return failed(run, Failure.of(error))
+    # A run that is stopped while its model is read has no parameters yet.
+    return result if result.params else replace(result, params=varied_values(run))
+
+
+def failed(run: Run, failure: Failure) -> RunResult:
+    return _unchecked(run, failure=failure)
+
+
+def interrupted(run: Run) -> RunResult:
+    return _unchecked(run, stopped="interrupted")
+
+
+def varied_values(run: Run) -> dict[str, str]:
+    """As they were typed, since only the model knows what they mean."""
+    return {setting.name.text: setting.value.text for setting in run.settings if setting.name.text in run.varied}
+
+
+def _unchecked(run: Run, stopped: Stop | None = None, failure: Failure | None = None) -> RunResult:
+    params = varied_values(run)
+    result = RunResult.unchecked(run.spec, stopped=stopped, failure=failure)
+    return replace(result, fixes=list(run.fixes), params=params, varied=list(params), description=run.description)

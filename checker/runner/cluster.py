@@ -1,0 +1,163 @@
+"""Runs on a Dask cluster. A run carries its own source, so workers need no shared disk."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import queue
+import tempfile
+import threading
+import time
+from dataclasses import replace
+from typing import Any
+
+from checker import __version__
+from checker.result.verdicts import Failure, RunResult
+from checker.run import Options, Run
+from checker.runner.attempt import failed
+from checker.runner.batch import Batch
+from checker.runner.child import Child
+from checker.runner.local import core_count, share_of_memory
+from checker.source import BadInput
+
+_CONNECT_SECONDS = 3
+# How long a cluster may be without workers: at the start, or while one restarts.
+_NO_WORKERS_SECONDS = 30
+_POLL_SECONDS = 0.1
+_RETRIES = 2
+
+# On a worker: each task thread's child.
+_kept = threading.local()
+
+
+class ClusterPool:
+    def __init__(self, address: str, workers: int | None) -> None:
+        try:
+            import distributed
+        except ImportError:
+            hint = 'install the checker with its extra `cluster`: pip install ".[cluster]" in its folder'
+            raise BadInput("--cluster needs Dask, which is not installed", hint=hint) from None
+        # Dask logs a traceback for each lost connection. What matters of it is in the results.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        self._address = address
+        with contextlib.ExitStack() as opened:
+            if address.lower() == "local":
+                address = _start_local_cluster(opened, workers or core_count())
+            try:
+                self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
+                    address, timeout=_CONNECT_SECONDS, set_as_default=False
+                )
+            except (OSError, ValueError, RuntimeError, TypeError) as error:
+                hint = "give the address that `dask scheduler` prints, such as tcp://farm:8786, or `local`"
+                raise BadInput(f"no Dask scheduler answers at {address}: {error}", hint=hint) from None
+            opened.callback(self._disconnect)
+            self._opened = opened.pop_all()
+
+    def work(self, batch: Batch) -> None:
+        done: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        futures = self._client.map(
+            _check, batch.runs, options=batch.options, version=__version__, pure=False, retries=_RETRIES
+        )
+        waiting = {future.key: index for index, future in enumerate(futures)}
+        for future in futures:
+            future.add_done_callback(done.put)
+        last_sign_of_life = time.monotonic()
+        while waiting:
+            try:
+                future = done.get(timeout=_POLL_SECONDS)
+            except queue.Empty:
+                if self._has_workers():
+                    last_sign_of_life = time.monotonic()
+                elif time.monotonic() - last_sign_of_life > _NO_WORKERS_SECONDS:
+                    self._give_up(batch, list(waiting.values()))
+                    return
+                continue
+            index = waiting.pop(future.key)
+            batch.finish(index, self._result(batch.runs[index], future))
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def _disconnect(self) -> None:
+        # The scheduler cancels the tasks of a client that has gone, whether or not it says goodbye.
+        with contextlib.suppress(OSError):
+            self._client.close(timeout=0.5)
+
+    def _result(self, run: Run, future: Any) -> RunResult:
+        try:
+            result: RunResult = future.result()
+        except BadInput as error:
+            return failed(run, Failure.of(error))
+        except Exception as error:
+            hint = "check that the scheduler is up, and that every worker has this version of the checker"
+            return failed(run, Failure(f"the cluster at {self._address} lost this run: {error!r}", hint=hint))
+        return result
+
+    def _has_workers(self) -> bool:
+        try:
+            return bool(self._client.sync(self._client.scheduler.ncores, callback_timeout=_CONNECT_SECONDS))
+        except (OSError, AttributeError):
+            return False
+
+    def _give_up(self, batch: Batch, indexes: list[int]) -> None:
+        message = f"the cluster at {self._address} has had no worker for {_NO_WORKERS_SECONDS} seconds"
+        for index in indexes:
+            batch.finish(index, failed(batch.runs[index], Failure(message, hint="start one with `dask worker`")))
+
+
+def _start_local_cluster(opened: contextlib.ExitStack, cores: int) -> str:
+    """Threads are enough, because each hands its runs to a child, and they need no `__main__` guard."""
+    import distributed
+
+    scratch = opened.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+    cluster: Any = distributed.LocalCluster(  # type: ignore[no-untyped-call]
+        host="127.0.0.1",
+        protocol="tcp",
+        n_workers=1,
+        threads_per_worker=cores,
+        processes=False,
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        memory_limit=0,
+        local_directory=scratch,
+        silence_logs=False,
+    )
+    opened.callback(cluster.close)
+    return str(cluster.scheduler_address)
+
+
+def _check(run: Run, options: Options, version: str) -> RunResult:
+    """A worker's task. A child does the work, as z3 and LLVM cannot serve two threads, and a thread cannot be ended."""
+    import distributed
+
+    if version != __version__:
+        raise BadInput(f"a worker has checker {__version__}, and this machine has {version}", hint="install the same")
+    worker = distributed.get_worker()
+    key = worker.get_current_task()
+    threads = worker.state.nthreads
+    options = replace(
+        options,
+        workers=options.workers or max(1, core_count() // threads),
+        max_memory=options.max_memory or share_of_memory(threads),
+    )
+    child: Child | None = getattr(_kept, "child", None)
+    if child is None or not child.is_ready():
+        child = _kept.child = Child()
+    is_over = threading.Event()
+
+    def end_when_cancelled() -> None:
+        while not is_over.wait(_POLL_SECONDS):
+            task = worker.state.tasks.get(key)
+            if task is None or task.state == "cancelled" or worker.status.name.startswith("clos"):
+                child.kill()
+                return
+
+    threading.Thread(target=end_when_cancelled, daemon=True).start()
+    try:
+        result = child.check(run, options, lambda progress: None) if child.is_ready() else None
+    finally:
+        is_over.set()
+    if result is None or not child.is_ready():
+        child.close()
+        raise ChildProcessError("the process that checked this run ended")
+    return result

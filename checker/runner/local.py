@@ -1,0 +1,207 @@
+"""Runs that share this machine's cores.
+
+This process works through the runs itself. A child takes one only when it has started, so no run waits for a start.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from types import FrameType
+
+from checker.result.verdicts import RunResult
+from checker.run import Options, Run
+from checker.runner.attempt import OnProgress, attempt
+from checker.runner.batch import Batch
+from checker.runner.child import Child
+
+_Check = Callable[[Run, Options, OnProgress], RunResult]
+
+# This many small runs are over before a child could help, so children start only if the runs prove slow.
+_FEW_RUNS = 3
+_SLOW_SECONDS = 1.0
+# How long an interrupted child has to report what it found.
+_GRACE_SECONDS = 0.6
+_POLL_SECONDS = 0.05
+_SHARE_OF_FREE_MEMORY = 0.8
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def share_of_memory(runs_at_once: int) -> int:
+    import psutil
+
+    return int(psutil.virtual_memory().available * _SHARE_OF_FREE_MEMORY) // runs_at_once
+
+
+class LocalPool:
+    """Keeps its children from one batch to the next."""
+
+    def __init__(self) -> None:
+        self._lanes: list[_Lane] = []
+
+    def work(self, batch: Batch) -> None:
+        width = min(batch.options.workers or core_count(), len(batch.runs))
+        if width <= 1:
+            _Queue(batch, batch.options, 1).drain(attempt)
+            return
+        self._lanes += [_Lane() for _ in range(width - 1 - len(self._lanes))]
+        shared = replace(batch.options, max_memory=batch.options.max_memory or share_of_memory(width))
+        _work_together(_Queue(batch, shared, width), self._lanes[: width - 1])
+        if batch.options.max_memory is None:
+            self._retry_with_all_memory(batch)
+
+    def close(self) -> None:
+        for lane in self._lanes:
+            lane.close()
+        self._lanes = []
+
+    def _retry_with_all_memory(self, batch: Batch) -> None:
+        for index, result in sorted(batch.finished.items()):
+            if result.stopped == "max_memory":
+                self.close()
+                again = attempt(batch.runs[index], batch.options, partial(batch.report, index))
+                if again.stopped == "interrupted":
+                    batch.finish(index, replace(result, stopped="interrupted"))
+                    raise KeyboardInterrupt
+                batch.finish(index, again)
+
+
+def _work_together(queue: _Queue, lanes: list[_Lane]) -> None:
+    def stop() -> None:
+        queue.stop()
+        for lane in lanes:
+            lane.interrupt()
+
+    try:
+        with _on_interrupt(stop):
+            for lane in lanes:
+                lane.join(queue, delay=_SLOW_SECONDS if len(queue.batch.runs) <= _FEW_RUNS else 0)
+            queue.drain(attempt)
+            queue.wait()
+    except KeyboardInterrupt:
+        stop()
+        queue.wait(_GRACE_SECONDS)
+        raise
+
+
+@contextlib.contextmanager
+def _on_interrupt(notify: Callable[[], None]) -> Iterator[None]:
+    """Lets the children wind down while this process's own run does, and not after it."""
+    previous = signal.getsignal(signal.SIGINT)
+    if not callable(previous) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def handle(number: int, frame: FrameType | None) -> None:
+        notify()
+        previous(number, frame)
+
+    signal.signal(signal.SIGINT, handle)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+class _Queue:
+    def __init__(self, batch: Batch, options: Options, width: int) -> None:
+        self.batch = batch
+        self._options = options
+        self._width = width
+        self._waiting = deque(range(len(batch.runs)))
+        self._running: set[int] = set()
+        self._is_stopped = False
+        self._changed = threading.Condition()
+
+    def drain(self, check: _Check) -> None:
+        while self.check_next(check):
+            pass
+
+    def check_next(self, check: _Check) -> bool:
+        """False when no run is waiting. Raises `KeyboardInterrupt` after it has kept an interrupted result."""
+        with self._changed:
+            if self._is_stopped:
+                raise KeyboardInterrupt
+            if not self._waiting:
+                return False
+            at_once = min(self._width, len(self._waiting) + len(self._running))
+            index = self._waiting.popleft()
+            self._running.add(index)
+        try:
+            options = replace(self._options, workers=(self._options.workers or core_count()) // at_once)
+            result = check(self.batch.runs[index], options, partial(self.batch.report, index))
+            self.batch.finish(index, result)
+        finally:
+            with self._changed:
+                self._running.discard(index)
+                self._changed.notify_all()
+        if result.stopped == "interrupted":
+            raise KeyboardInterrupt
+        return True
+
+    def has_work(self) -> bool:
+        return bool(self._waiting) and not self._is_stopped
+
+    def stop(self) -> None:
+        self._is_stopped = True
+
+    def wait(self, seconds: float = float("inf")) -> None:
+        """Until no run is under way."""
+        deadline = time.monotonic() + seconds
+        with self._changed:
+            # On Windows, Ctrl-C does not end a wait.
+            while self._running and time.monotonic() < deadline:
+                self._changed.wait(_POLL_SECONDS)
+
+
+class _Lane:
+    """A child, and the thread that feeds it."""
+
+    def __init__(self) -> None:
+        self._child: Child | None = None
+        self._closed = threading.Event()
+        self._feeding = threading.Lock()
+        self._starting = threading.Lock()
+
+    def join(self, queue: _Queue, delay: float) -> None:
+        threading.Thread(target=self._feed, args=(queue, 0 if self._child else delay), daemon=True).start()
+
+    def interrupt(self) -> None:
+        if child := self._child:
+            child.interrupt()
+
+    def close(self) -> None:
+        with self._starting:
+            self._closed.set()
+        if child := self._child:
+            child.kill()
+            with self._feeding:
+                child.close()
+
+    def _feed(self, queue: _Queue, delay: float) -> None:
+        self._closed.wait(delay)
+        # If no child can be had, this process checks the runs that are left.
+        with self._feeding, contextlib.suppress(OSError, KeyboardInterrupt):
+            while queue.has_work() and (child := self._ready_child()):
+                queue.check_next(child.check)
+
+    def _ready_child(self) -> Child | None:
+        if self._child and self._child.is_ready():
+            return self._child
+        with self._starting:
+            if self._closed.is_set():
+                return None
+            if self._child:
+                self._child.close()
+            self._child = Child()
+        return self._child if self._child.is_ready() else None
