@@ -11,8 +11,9 @@ from pathlib import Path
 from checker.report.drawing import DrawingError
 from checker.report.folder import is_ours, stamped, write_whole
 from checker.report.page import report_html
-from checker.report.paths import REPORT_FILE, RESULT_FILE, Names, run_folders
+from checker.report.paths import REPORT_FILE, RESULT_FILE, REVIEW_FILE, Names, run_folders
 from checker.report.pictures import Pictures
+from checker.report.review_markdown import review_markdown
 from checker.report.story import stories
 from checker.result import codec
 from checker.result.verdicts import Result, RunResult
@@ -23,6 +24,7 @@ __all__ = ["Written", "write_files", "write_whole"]
 @dataclass
 class Written:
     report: Path | None = None
+    review: Path | None = None
     # The folders that hold pictures.
     folders: list[Path] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
@@ -43,9 +45,12 @@ def write_files(result: Result, out: Path, saved: Path | None = None) -> Written
     # The old files go first, so that whatever stops the rest leaves nothing stale beside something new.
     writer.remove(out / REPORT_FILE)
     writer.remove(out / RESULT_FILE)
+    writer.remove(out / REVIEW_FILE)
     for folder in folders:
         writer.clear(folder)
     writer.write(out / RESULT_FILE, codec.dumps(result).encode())
+    if result.review and writer.write(out / REVIEW_FILE, review_markdown(result, result.review).encode()):
+        writer.written.review = out / REVIEW_FILE
     pictures = Pictures()
     for folder, run in folders.items():
         writer.write_run(folder, run, pictures)

@@ -28,6 +28,10 @@ def tag(element: str, /, *content: Content, **attributes: str | float | None) ->
     return Markup(f"<{element}{written}>{join(content)}</{element}>")
 
 
+def badge(verdict: str) -> Markup:
+    return tag("span", verdict, class_=f"verdict {verdict.replace(' ', '-')}")
+
+
 def join(content: Content) -> Markup:
     if isinstance(content, Markup):
         return content

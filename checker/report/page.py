@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from checker.report import wording
-from checker.report.markup import Content, Markup, join, tag
+from checker.report.markup import Content, Markup, badge, join, tag
 from checker.report.pictures import Pictures
 from checker.report.player import Players
+from checker.report.review_page import review_section
 from checker.result.verdicts import Result, RunResult
 
 _ASSETS = Path(__file__).parent
@@ -22,6 +23,7 @@ def report_html(result: Result, pictures: Pictures) -> str:
     specs = wording.listing(dict.fromkeys(run.spec for run in result.runs), 3)
     body = [
         tag("h1", specs or "No runs"),
+        review_section(result, result.review, players) if result.review else None,
         tag("p", wording.tally_text(result.runs)) if len(result.runs) > 1 else None,
         [_run(index, run, players, len(result.runs)) for index, run in enumerate(result.runs)],
         players.sections(),
@@ -39,12 +41,8 @@ def _asset(name: str) -> Markup:
     return Markup((_ASSETS / name).read_text(encoding="utf-8"))
 
 
-def _badge(verdict: str) -> Markup:
-    return tag("span", verdict, class_=f"verdict {verdict.replace(' ', '-')}")
-
-
 def _run(index: int, run: RunResult, players: Players, total: int) -> Markup:
-    summary = tag("summary", _badge(wording.outcome(run)), " ", wording.run_title(run))
+    summary = tag("summary", badge(wording.outcome(run)), " ", wording.run_title(run))
     content: Content = [
         tag("p", run.description) if run.description else None,
         tag("pre", str(run.failure)) if run.failure is not None else tag("table", _verdict_rows(index, run, players)),
@@ -64,5 +62,5 @@ def _verdict_rows(index: int, run: RunResult, players: Players) -> Iterator[Mark
             for number, anchor in enumerate(anchors, 1)
         ]
         remarks = [found.description, tag("div", found.reason, class_="warning") if found.reason else None]
-        cells = [_badge(wording.verdict_text(run, found)), tag("code", name), remarks, links]
+        cells = [badge(wording.verdict_text(run, found)), tag("code", name), remarks, links]
         yield tag("tr", (tag("td", cell) for cell in cells))

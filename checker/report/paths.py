@@ -17,6 +17,7 @@ from checker.result.verdicts import RunResult
 
 RESULT_FILE = "result.json"
 REPORT_FILE = "report.html"
+REVIEW_FILE = "review.md"
 # Three of these and an output folder stay under Windows' 260 characters.
 _MAX_NAME = 60
 _UNSAFE = re.compile(r"[^\w.,+= -]|^[. -]|[. ]$")
@@ -27,7 +28,7 @@ _SPEC_KEY = re.compile(rb'"spec": ("(?:[^"\\]|\\.)*")')
 def safe_name(text: str) -> str:
     """The text itself when every system takes it as a file's name. Otherwise, something like it with a checksum."""
     name = _UNSAFE.sub("_", text)[:_MAX_NAME]
-    if _DEVICE.match(name) or name.lower() in ("", RESULT_FILE, REPORT_FILE):
+    if _DEVICE.match(name) or name.lower() in ("", RESULT_FILE, REPORT_FILE, REVIEW_FILE):
         name = f"_{name}"
     if name == text:
         return name

@@ -50,7 +50,9 @@ def save_files(result: Result, out: Path, quiet: bool = False, saved: Path | Non
     written = write_files(result, out, saved)
     _warn(written.problems)
     places = [f"Report: {written.report}"] if written.report else []
-    if written.folders:
+    if written.review:
+        places.append(f"For a pull request: {written.review}")
+    elif written.folders:
         places.append(f"Pictures: {written.folders[0] if len(written.folders) == 1 else out}")
     if places and not quiet:
         show(["", paint("   ".join(places))])

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from checker.report import wording
 from checker.report.console import Tone, columns, paint, paragraph, table
 from checker.report.matrix import matrix_rows
+from checker.report.review_terminal import review_lines
 from checker.report.story import first_of, story_groups
 from checker.report.terminal_story import story_lines
 from checker.report.text import width, wrap
@@ -20,6 +21,8 @@ _TONES: dict[str, Tone] = {"holds": "good", "violated": "bad", "failed": "bad"}
 
 
 def report_lines(result: Result, verbose: bool = False) -> list[str]:
+    if result.review:
+        return list(review_lines(result, result.review, verbose))
     by_spec: dict[str, list[RunResult]] = {}
     for run in result.runs:
         by_spec.setdefault(run.spec, []).append(run)
