@@ -17,6 +17,7 @@ COMMANDS = (
     "verify",
     "review",
     "test",
+    "render",
     "init",
     "ir",
     "schema",
