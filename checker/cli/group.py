@@ -16,6 +16,7 @@ from checker.result.verdicts import BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, Fail
 COMMANDS = (
     "verify",
     "review",
+    "scan",
     "test",
     "render",
     "init",

@@ -14,7 +14,14 @@ from pathlib import Path
 from checker.report.paths import RESULT_FILE
 
 _XML_COMMENT = "<!-- {} -->\n"
-COMMENTS = {".dot": "// {}\n", ".mmd": "%% {}\n", ".svg": _XML_COMMENT, ".html": _XML_COMMENT, ".md": _XML_COMMENT}
+COMMENTS = {
+    ".yml": "# {}\n",
+    ".dot": "// {}\n",
+    ".mmd": "%% {}\n",
+    ".svg": _XML_COMMENT,
+    ".html": _XML_COMMENT,
+    ".md": _XML_COMMENT,
+}
 # JSON has no comments, so a result is known by how it starts.
 _RESULT_START = re.compile(rb'\{\s*"format":\s*\d+,\s*"runs":')
 

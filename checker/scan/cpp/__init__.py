@@ -1,0 +1,1 @@
+"""From files on disk to the classes and functions that they declare."""

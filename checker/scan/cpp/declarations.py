@@ -1,0 +1,176 @@
+"""The classes, members and functions that a file declares."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from checker.scan.cpp.syntax import Type, declared, errors, parse, qualified_name, row, text
+
+_WORD = re.compile(r"[^\W\d]\w*")
+_SPECIFIER = re.compile(r"(\w+)(?:\((\w+)\))?")
+_ASSIGNED = re.compile(r"\b(\w++)\s*+(?:[-+*/|&^]?=(?!=)|\+\+|--|\.(?:Add|Emplace|Push|Append))|(?:\+\+|--)(\w+)")
+_CLASSES = ("class_specifier", "struct_specifier")
+_CONTAINERS = {"declaration_list", "linkage_specification", "template_declaration", "ERROR", "compound_statement"}
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: Type
+    default: str | None
+
+
+@dataclass(frozen=True)
+class Member:
+    """A field or a method, as its class declares it."""
+
+    name: str
+    type: Type
+    # Those of its UPROPERTY or UFUNCTION, in lower case. None when it has no such macro.
+    specifiers: dict[str, str] | None
+    parameters: tuple[Parameter, ...] = ()
+    virtual: bool = False
+    override: bool = False
+    initial: str = ""
+
+
+@dataclass(eq=False)
+class Class:
+    name: str
+    bases: list[str] = field(default_factory=list)
+    fields: dict[str, Member] = field(default_factory=dict)
+    methods: dict[str, list[Member]] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Function:
+    """A definition. The body stays text, since most are never needed and trees are large."""
+
+    file: str
+    line: int
+    scope: str
+    name: str
+    returns: Type
+    parameters: tuple[Parameter, ...]
+    const: bool
+    body: str
+    body_line: int
+
+    @property
+    def title(self) -> str:
+        return f"{self.scope}::{self.name}" if self.scope else self.name
+
+    @property
+    def words(self) -> set[str]:
+        return set(_WORD.findall(self.body))
+
+    @cached_property
+    def assignments(self) -> dict[str, int]:
+        """How often the body gives each name a value, declarations included."""
+        counts: dict[str, int] = {}
+        for after, before in _ASSIGNED.findall(self.body):
+            counts[after or before] = counts.get(after or before, 0) + 1
+        return counts
+
+    @cached_property
+    def tree(self) -> Node:
+        root = parse(f"void f() {self.body}")
+        whole = root.named_child_count == 1 and root.named_children[0].child_by_field_name("body")
+        return whole or root
+
+
+@dataclass
+class Declarations:
+    file: str
+    classes: list[Class] = field(default_factory=list)
+    functions: list[Function] = field(default_factory=list)
+    constants: dict[str, str] = field(default_factory=dict)
+    aliases: dict[str, Type] = field(default_factory=dict)
+    broken_lines: list[int] = field(default_factory=list)
+
+
+def read_declarations(file: str, code: str) -> Declarations:
+    root = parse(code)
+    found = Declarations(file, broken_lines=[row(node) + 1 for node in errors(root)])
+    _read_scope(root, None, "", found)
+    return found
+
+
+def _read_scope(scope: Node, owner: Class | None, namespace: str, found: Declarations) -> None:
+    for node in scope.named_children:
+        kind = node.type
+        if kind in _CONTAINERS:
+            _read_scope(node, owner, namespace, found)
+        elif kind == "namespace_definition" and (body := node.child_by_field_name("body")):
+            _read_scope(body, None, text(node.child_by_field_name("name")).rpartition(":")[2], found)
+        elif kind in _CLASSES:
+            _read_class(node, found)
+        elif kind == "alias_declaration" and (aliased := node.child_by_field_name("type")):
+            alias = declared(aliased, aliased.child_by_field_name("declarator"))
+            found.aliases[text(node.child_by_field_name("name"))] = alias.type
+        elif kind == "type_definition":
+            alias = declared(node, node.child_by_field_name("declarator"))
+            found.aliases[text(alias.name)] = alias.type
+        elif kind in ("function_definition", "field_declaration", "declaration"):
+            specifier = node.child_by_field_name("type")
+            if specifier and specifier.type in _CLASSES:
+                _read_class(specifier, found)
+            for declarator in node.children_by_field_name("declarator"):
+                _read_member(node, declarator, owner, namespace, found)
+
+
+def _read_class(node: Node, found: Declarations) -> None:
+    if body := node.child_by_field_name("body"):
+        owner = Class(qualified_name(node.child_by_field_name("name"))[0][-1])
+        for clause in node.named_children:
+            if clause.type == "base_class_clause":
+                bases = (base for base in clause.named_children if base.type != "access_specifier")
+                owner.bases = [qualified_name(base)[0][-1] for base in bases]
+        if owner.name:
+            found.classes.append(owner)
+            _read_scope(body, owner, "", found)
+
+
+def _read_member(node: Node, declarator: Node, owner: Class | None, namespace: str, found: Declarations) -> None:
+    name_node, kind, value, signature = declared(node, declarator)
+    *scopes, name = qualified_name(name_node)[0]
+    if signature is None:
+        initial = text(value or node.child_by_field_name("default_value"))
+        if owner:
+            owner.fields[name] = Member(name, kind, _specifiers(node), initial=initial)
+        elif kind.name == "FDoRepLifetimeParams":
+            found.constants[name] = initial
+        return
+    parameters = read_parameters(signature)
+    trailing = {text(child) for child in signature.named_children[2:]}
+    if owner:
+        override = not trailing.isdisjoint(("override", "final"))
+        virtual = override or any(child.type == "virtual" for child in node.children)
+        member = Member(name, kind, _specifiers(node), parameters, virtual, override)
+        owner.methods.setdefault(name, []).append(member)
+    if body := node.child_by_field_name("body"):
+        scope = owner.name if owner else scopes[-1] if scopes else namespace
+        line = row(name_node or node) + 1
+        found.functions.append(
+            Function(found.file, line, scope, name, kind, parameters, "const" in trailing, text(body), row(body) + 1)
+        )
+
+
+def read_parameters(signature: Node | None) -> tuple[Parameter, ...]:
+    listed = signature.child_by_field_name("parameters") if signature else None
+    parameters = []
+    for node in listed.named_children if listed else ():
+        name, kind, _, _ = declared(node, node.child_by_field_name("declarator"))
+        default = node.child_by_field_name("default_value")
+        if kind != Type("void"):
+            parameters.append(Parameter(text(name), kind, text(default) if default else None))
+    return tuple(parameters)
+
+
+def _specifiers(node: Node) -> dict[str, str] | None:
+    for child in node.children:
+        if child.type == "attribute_declaration" and (written := text(child)).startswith("[[U"):
+            return dict(_SPECIFIER.findall(written.partition('"')[2]))
+    return None

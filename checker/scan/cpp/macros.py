@@ -1,0 +1,217 @@
+"""Rewrite Unreal's macros, and expand the project's own, into C++ that tree-sitter parses. Every line stays put."""
+
+import re
+from collections.abc import Mapping
+
+from checker.scan.cpp.directives import Macro, split_outside_brackets
+
+MAX_EXPANSION_DEPTH = 16
+MAX_EXPANDED_CHARACTERS = 4 * 2**20
+
+SCOPE_EXIT = "OnScopeExit__"
+_NAME = re.compile(r'"[^"\n]*"|\b[^\W\d]\w*')
+_CAPITALS = re.compile(r'"[^"\n]*"|\b(?:[A-Z][A-Z0-9]++(?:_\w*|\b)|__\w+|check\w*|ensure\w*)')
+_OPENING = re.compile(r"\s*\(")
+_PARENTHESIS = re.compile(r"[()]")
+_NEXT = re.compile(r"\s*(.?)")
+_TOKEN = re.compile(r'"[^"]*"|\s*##\s*|#?\w+')
+
+_ANNOTATIONS = {"UPROPERTY", "UFUNCTION"}
+_MEANINGFUL = re.compile(r"(DOREPLIFETIME|MARK_PROPERTY_DIRTY|COMPARE_ASSIGN_AND_MARK|DISABLE_REPLICATED_PR)\w*")
+_DROPPED_CALLS = re.compile(
+    r"U(CLASS|STRUCT|ENUM|INTERFACE|META|PARAM|DELEGATE)|GENERATED_\w*BODY\w*|\w*DEPRECATED\w*|RIGVM_METHOD"
+    r"|(MS|GCC)_(ALIGN|PACK)|UE_REQUIRES|__declspec|__pragma|__attribute__"
+)
+_DROPPED_WORDS = re.compile(
+    r"\w+_(API|EXPORT)|FORCE(NO)?INLINE\w*|UE_(FORCEINLINE\w*|NODISCARD\w*|NORETURN|LIFETIMEBOUND|REWRITE)|RESTRICT"
+    r"|UE_COLD|UE_DEBUG_SECTION"
+    r"|PRAGMA_\w+|UE_(DIS|EN)ABLE_OPTIMIZATION\w*|THIRD_PARTY_INCLUDES_\w+|\w+_SLATE_FUNCTION_BUILD_OPTIMIZATION"
+    r"|CONSTEXPR|WINAPI|CALLBACK|STDCALL|DLL(EX|IM)PORT|__(stdcall|cdecl|forceinline)"
+)
+_DIRECTIONS = {"IN", "OUT", "INOUT", "OPTIONAL"}
+_DIAGNOSTICS = re.compile(
+    r"(DECLARE|DEFINE|IMPLEMENT|SLATE|TRACE|CSV|LLM)_\w*|(\w+_)?([CV]?LOG|STAT|SCOPED?)(_\w*|FMT)?"
+)
+_UNREAL_CLASS = re.compile(r"[AUFS][A-Z0-9]*_\w*[a-z]\w*")
+_SPECIFIER = re.compile(r'\s*(\w*)\s*(?:=\s*"?(\w+))?')
+
+# C++ that tree-sitter's grammar lacks, and the nearest thing that it has.
+_GRAMMAR_GAPS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r": ?\d+ ?(?=(=|\{) ?(true|false|0|1) ?\}?;)", " "),
+        (r"= ?\{ ?\}(?=\s?[,)])", "= 0"),
+        (r"->\*", "->"),
+        (r"operator ?(?:->|\*)\(\)(?=\s?[-.;,)])", "Get()"),
+        (r"if (ensure\w*\(.{0,200}\))(?=[ \t]*\n)", r"if (\1)"),
+        (r'"\)\]\];', '")]]'),
+        (r"\[\[nodiscard\]\]", ""),
+    )
+]
+
+
+class MacroLimitError(Exception):
+    """A file's macros expand beyond all reason."""
+
+
+def rewrite(code: str, macros: Mapping[str, Macro]) -> str:
+    if macros and any(name in macros for name in set(_NAME.findall(code))):
+        code = _Expansion(macros).expand(code, frozenset())
+    code = _rewrite_engine_macros(code)
+    for pattern, replacement in _GRAMMAR_GAPS:
+        code = pattern.sub(replacement, code)
+    return code
+
+
+def is_engine_macro(name: str) -> bool:
+    """Whether the scan knows this macro, and so ignores any definition of it."""
+    patterns = (_MEANINGFUL, _DROPPED_CALLS, _DROPPED_WORDS)
+    named = name in _ANNOTATIONS or name in ("TEXT", "ON_SCOPE_EXIT") or "ENSURE" in name
+    return named or any(each.fullmatch(name) for each in patterns)
+
+
+def _closers(code: str) -> dict[int, int]:
+    """For the position just after each `(`, the position just after its `)`."""
+    closers, opened = {}, []
+    for match in _PARENTHESIS.finditer(code):
+        if match[0] == "(":
+            opened.append(match.end())
+        elif opened:
+            closers[opened.pop()] = match.end()
+    return closers
+
+
+def _arguments(code: str, position: int, closers: Mapping[int, int]) -> tuple[str | None, int]:
+    """The text in the parentheses that start at a position, if any do, and where they end."""
+    opening = _OPENING.match(code, position)
+    if opening and (end := closers.get(opening.end())):
+        return code[opening.end() : end - 1], end
+    return None, position
+
+
+def _in_place_of(original: str, replacement: str) -> str:
+    missing = original.count("\n") - replacement.count("\n")
+    if missing < 0:
+        return replacement.replace("\n", " ") + "\n" * original.count("\n")
+    return replacement + "\n" * missing
+
+
+class _Expansion:
+    def __init__(self, macros: Mapping[str, Macro]) -> None:
+        self.macros = macros
+        self.budget = MAX_EXPANDED_CHARACTERS
+
+    def expand(self, code: str, active: frozenset[str], depth: int = 0) -> str:
+        closers = _closers(code)
+        pieces, position = [], 0
+        for match in _NAME.finditer(code):
+            name = match[0]
+            if name not in self.macros or match.start() < position or name in active:
+                continue
+            macro = self.macros[name]
+            arguments, end = ("", match.end()) if macro.parameters is None else _arguments(code, match.end(), closers)
+            if arguments is None:
+                continue
+            if depth > MAX_EXPANSION_DEPTH:
+                raise MacroLimitError(f"its macros nest more than {MAX_EXPANSION_DEPTH} deep")
+            body = self._substitute(macro, split_outside_brackets(self.expand(arguments, active, depth + 1)))
+            expanded = self.expand(body, active | {name}, depth + 1)
+            pieces += [code[position : match.start()], _in_place_of(code[match.start() : end], expanded)]
+            position = end
+        return "".join([*pieces, code[position:]])
+
+    def _substitute(self, macro: Macro, arguments: list[str]) -> str:
+        parameters = macro.parameters or ()
+        values = dict(zip(parameters, arguments, strict=False))
+        if "..." in parameters:
+            values["__VA_ARGS__"] = ",".join(arguments[len(parameters) - 1 :])
+        body = macro.body
+        if not values.get("__VA_ARGS__", "x").strip():
+            body = re.sub(r", ?(## ?)?__VA_ARGS__", "", body)
+
+        def replace(token: re.Match[str]) -> str:
+            if token[0].strip() == "##":
+                return ""
+            text = '""' if token[0][0] == "#" else values.get(token[0], token[0]).strip()
+            self._spend(len(text))
+            return text
+
+        self._spend(len(body) + 16)
+        return _TOKEN.sub(replace, body)
+
+    def _spend(self, characters: int) -> None:
+        self.budget -= characters
+        if self.budget < 0:
+            raise MacroLimitError(f"its macros expand to more than {MAX_EXPANDED_CHARACTERS >> 20} MB")
+
+
+def _rewrite_engine_macros(code: str) -> str:
+    closers = _closers(code)
+    pieces, position = [], 0
+    last = ";"
+    for match in _CAPITALS.finditer(code):
+        name = match[0]
+        if name[0] == '"' or match.start() < position:
+            continue
+        before = code[position : match.start()]
+        last = before.rstrip()[-4:] or last
+        arguments, end = _arguments(code, match.end(), closers)
+        following = _NEXT.match(code, end)
+        assert following is not None
+        starts_statement = last.endswith((";", "{", "}", ")", ":", "else")) and not last.endswith("::")
+        ends_line = "\n" in following[0]
+        if arguments is None or _DROPPED_WORDS.fullmatch(name):
+            replacement, end = _word_replacement(name, starts_statement and ends_line, following[1]), match.end()
+        elif "ENSURE" in name and not starts_statement:
+            replacement = f"ensure({split_outside_brackets(arguments)[0]})"
+        else:
+            replacement = _call_replacement(name, arguments, starts_statement, following[1], ends_line)
+        if replacement is None:
+            replacement, end = name, match.end()
+        pieces += [before, _in_place_of(code[match.start() : end], replacement)]
+        last = replacement.rstrip()[-4:] or last
+        position = end
+    return "".join([*pieces, code[position:]])
+
+
+def _word_replacement(name: str, stands_alone: bool, following: str) -> str | None:
+    """What stands for a macro that has no arguments, or None to leave it."""
+    before_name = following.isalpha() or following in "_*&[~"
+    if name == "ON_SCOPE_EXIT":
+        return f"{SCOPE_EXIT} = [&]()"
+    if _DROPPED_WORDS.fullmatch(name):
+        return None if name.endswith(("_API", "_EXPORT")) and not before_name else " "
+    if name in _DIRECTIONS and before_name:
+        return " "
+    if name == "LINE_TERMINATOR":
+        return '""'
+    return " " if stands_alone and before_name and "_" in name and name.isupper() else None
+
+
+def _call_replacement(name: str, arguments: str, starts: bool, following: str, ends_line: bool) -> str | None:
+    """What stands for a macro and its arguments, or None to leave it."""
+    if name in _ANNOTATIONS:
+        specifiers = (_SPECIFIER.match(part) for part in split_outside_brackets(arguments))
+        words = (f"{each[1].lower()}({each[2]})" if each[2] else each[1].lower() for each in specifiers if each)
+        return f'[[{name}("{" ".join(words)}")]]'
+    if _DROPPED_CALLS.fullmatch(name):
+        return " "
+    if name == "PURE_VIRTUAL":
+        return "= 0;"
+    if name == "TEXT":
+        return '""' if "(" in arguments or not arguments.lstrip().startswith('"') else arguments
+    lacks_semicolon = following.isalpha() or following in "_}[~" or (following == "(" and ends_line)
+    if not starts or not (lacks_semicolon or following in ";{"):
+        return None
+    if name.startswith(("check", "ensure")) or _MEANINGFUL.fullmatch(name):
+        return f"{name}({arguments});" if lacks_semicolon and (ends_line or name.isupper()) else None
+    if "_" not in name or not name.partition("_")[0].isupper() or _UNREAL_CLASS.fullmatch(name):
+        return None
+    if following == "{":
+        return "Defined()" if name == "SLATE_BEGIN_ARGS" else " "
+    if _DIAGNOSTICS.fullmatch(name):
+        return " " if following == ";" else ";"
+    # With names alone for arguments, this parses both as a statement and as a declaration.
+    names = [part.strip() for part in split_outside_brackets(arguments)]
+    names = [each for each in names if each.isidentifier() and not each.islower()]
+    return f"{name}({', '.join(names)})" + ("" if following == ";" else ";")

@@ -1,0 +1,124 @@
+"""Everything that the scanned files declare, by name."""
+
+from collections import ChainMap, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from checker.scan.cpp.declarations import Class, Declarations, Function, Member, read_declarations
+from checker.scan.cpp.directives import Macro, definitions, variants
+from checker.scan.cpp.macros import MacroLimitError, is_engine_macro, rewrite
+from checker.scan.cpp.sources import Source
+from checker.scan.cpp.syntax import Type
+from checker.scan.notes import Note
+
+MAX_ANCESTORS = 100
+
+
+@dataclass
+class Project:
+    classes: dict[str, Class] = field(default_factory=dict)
+    functions: list[Function] = field(default_factory=list)
+    constants: dict[str, str] = field(default_factory=dict)
+    aliases: dict[str, Type] = field(default_factory=dict)
+    named: defaultdict[str, list[Function]] = field(default_factory=lambda: defaultdict(list))
+    scoped: defaultdict[str, dict[str, list[Function]]] = field(default_factory=lambda: defaultdict(dict))
+    children: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    _lineages: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, found: Declarations) -> None:
+        for each in found.classes:
+            known = self.classes.setdefault(each.name, Class(each.name))
+            for base in each.bases:
+                if base not in known.bases:
+                    known.bases.append(base)
+                    self.children[base].append(each.name)
+            known.fields = each.fields | known.fields
+            known.methods = each.methods | known.methods
+        for function in found.functions:
+            twins = self.scoped[function.scope].setdefault(function.name, [])
+            place = (function.file, function.line, function.body)
+            if all((twin.file, twin.line, twin.body) != place for twin in twins[-32:]):
+                twins.append(function)
+                self.functions.append(function)
+                self.named[function.name].append(function)
+        self.constants |= found.constants
+        self.aliases |= found.aliases
+
+    def lineage(self, name: str) -> list[str]:
+        """A class and its ancestors, nearest first. The last ones are usually the engine's, and not scanned."""
+        if name not in self._lineages:
+            names = [name]
+            for each in names:
+                if each in self.classes and len(names) < MAX_ANCESTORS:
+                    names += [base for base in self.classes[each].bases if base not in names]
+            self._lineages[name] = names
+        return self._lineages[name]
+
+    def descendants(self, name: str) -> list[str]:
+        names, seen = [name], {name}
+        for each in names:
+            names += [child for child in self.children.get(each, ()) if child not in seen]
+            seen.update(self.children.get(each, ()))
+        return names[1:]
+
+    def _ancestors(self, name: str) -> Iterator[Class]:
+        return (self.classes[each] for each in self.lineage(name) if each in self.classes)
+
+    def find_field(self, owner: str, name: str) -> Member | None:
+        return next((each.fields[name] for each in self._ancestors(owner) if name in each.fields), None)
+
+    def find_methods(self, owner: str, name: str) -> list[Member]:
+        """Every declaration of a method, in a class and its ancestors."""
+        return [method for each in self._ancestors(owner) for method in each.methods.get(name, ())]
+
+    def find_definitions(self, owner: str, name: str) -> list[Function]:
+        """The overloads that a call on this class reaches."""
+        for each in self.lineage(owner):
+            if each in self.scoped and name in self.scoped[each]:
+                return self.scoped[each][name]
+        return []
+
+    def is_class(self, name: str) -> bool:
+        """Whether a scope is a class, though its header may not be among the files."""
+        return name in self.classes or (name[:1] in ("A", "U") and name[1:2].isupper() and name != "UE")
+
+    def is_actor(self, name: str) -> bool:
+        return any(each[:1] == "A" and each[1:2].isupper() for each in self.lineage(name))
+
+    def is_component(self, name: str) -> bool:
+        return not self.is_actor(name) and any(each[:1] == "U" and "Component" in each for each in self.lineage(name))
+
+    def is_fast_array(self, name: str) -> bool:
+        return any(each.endswith("FastArraySerializer") for each in self.lineage(name))
+
+    def is_fast_array_item(self, name: str) -> bool:
+        return "FFastArraySerializerItem" in self.lineage(name)
+
+
+def read_project(sources: Sequence[Source], skipped: list[Note]) -> Project:
+    own = [
+        {name: macro for name, macro in definitions(source.code).items() if not is_engine_macro(name)}
+        for source in sources
+    ]
+    shared: dict[str, Macro] = {}
+    for source, macros in zip(sources, own, strict=True):
+        if not source.file.lower().endswith((".cpp", ".cc", ".cxx")):
+            # A lower-case macro of some library's header must not rewrite every file's variables.
+            shared |= {name: macro for name, macro in macros.items() if macro.parameters or name.isupper()}
+    project = Project()
+    for source, macros in zip(sources, own, strict=True):
+        visible = ChainMap(macros, shared) if macros else shared
+        broken: set[int] = set()
+        try:
+            for code in variants(source.code, visible):
+                found = read_declarations(source.file, rewrite(code, visible))
+                project.add(found)
+                broken.update(found.broken_lines)
+        except MacroLimitError as error:
+            skipped.append(Note(source.file, 1, f"the file was not read: {error}"))
+        except RecursionError:
+            skipped.append(Note(source.file, 1, "the file was not read: its declarations nest too deeply"))
+        if broken:
+            more = f", nor did {len(broken) - 1} more" if len(broken) > 1 else ""
+            skipped.append(Note(source.file, min(broken), f"this line did not parse{more}; the rest was read"))
+    return project

@@ -1,0 +1,114 @@
+"""tree-sitter's C++ parser, and the reading of types and declarators."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import tree_sitter_cpp
+from tree_sitter import Language, Node, Parser
+
+_SMART_POINTERS = {
+    *("TObjectPtr", "TWeakObjectPtr", "TStrongObjectPtr", "TSoftObjectPtr", "TScriptInterface", "TSubclassOf"),
+    *("TSharedPtr", "TSharedRef", "TWeakPtr", "TUniquePtr", "TNonNullPtr"),
+}
+_WRAPPERS = {"init", "pointer", "reference", "array", "function", "parenthesized", "attributed"}
+DECLARATORS = {f"{prefix}{kind}_declarator" for kind in _WRAPPERS for prefix in ("", "abstract_")}
+
+
+class Type(NamedTuple):
+    """As much of a type as the scan needs. The name is empty when it is not known."""
+
+    name: str = ""
+    arguments: tuple["Type", ...] = ()
+    pointer: bool = False
+    reference: bool = False
+    const: bool = False
+
+    @property
+    def element(self) -> "Type":
+        return (
+            self.arguments[1 if self.name.endswith("Map") and self.arguments[1:] else 0] if self.arguments else Type()
+        )
+
+
+class Declared(NamedTuple):
+    """What one declarator declares."""
+
+    name: Node | None
+    type: Type
+    value: Node | None
+    function: Node | None
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(Language(tree_sitter_cpp.language()))
+
+
+def parse(code: str) -> Node:
+    return _parser().parse(code.encode()).root_node
+
+
+def text(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def row(node: Node) -> int:
+    return node.start_point[0]
+
+
+def errors(root: Node) -> Iterator[Node]:
+    """The outermost places that did not parse, in order."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        broken = [child for child in node.children if child.has_error]
+        if node.is_error or (node.has_error and not broken):
+            yield node
+        else:
+            pending += reversed(broken)
+
+
+def qualified_name(node: Node | None) -> tuple[list[str], tuple[Type, ...]]:
+    """`A::B::C<T>` as its three names, and the last one's template arguments."""
+    names: list[str] = []
+    while node and node.type in ("qualified_identifier", "dependent_name"):
+        if scope := node.child_by_field_name("scope"):
+            names.append(text(scope.child_by_field_name("name") or scope))
+        node = node.child_by_field_name("name") or node.named_child(0)
+    if node and node.type in ("template_type", "template_function", "template_method"):
+        listed = node.child_by_field_name("arguments")
+        arguments = tuple(type_of(each) for each in listed.named_children) if listed else ()
+        return [*names, text(node.child_by_field_name("name"))], arguments
+    return [*names, text(node)], ()
+
+
+def type_of(holder: Node) -> Type:
+    """The type of a type descriptor or a parameter."""
+    return declared(holder, holder.child_by_field_name("declarator")).type
+
+
+def declared(holder: Node, declarator: Node | None) -> Declared:
+    """Read one declarator of a declaration."""
+    specifier = holder.child_by_field_name("type")
+    if specifier and specifier.type.endswith("_specifier"):
+        specifier = specifier.child_by_field_name("name")
+    names, arguments = qualified_name(specifier)
+    name, pointer, reference = names[-1], False, False
+    if name in _SMART_POINTERS and arguments:
+        name, arguments, pointer = "" if name == "TSubclassOf" else arguments[0].name, arguments[0].arguments, True
+    value = function = None
+    while declarator and declarator.type in DECLARATORS:
+        kind = declarator.type.removeprefix("abstract_")
+        pointer |= kind == "pointer_declarator"
+        reference |= kind == "reference_declarator"
+        if kind == "array_declarator":
+            name, arguments, pointer = "TArray", (Type(name, arguments, pointer),), False
+        elif kind == "function_declarator":
+            function = function or declarator
+        elif kind == "init_declarator":
+            value = declarator.child_by_field_name("value")
+        inner = declarator.child_by_field_name("declarator")
+        declarator = inner or (declarator.named_children[0] if declarator.named_child_count else None)
+    const = any(child.type == "type_qualifier" and text(child).startswith("const") for child in holder.children)
+    return Declared(declarator, Type(name, arguments, pointer, reference, const), value, function)

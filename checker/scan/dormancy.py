@@ -1,0 +1,124 @@
+"""Which classes can be dormant, and with which policy."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from checker.scan.cpp.project import Project
+from checker.scan.flow.context import THIS, TooLargeError
+from checker.scan.flow.paths import wake_orders
+from checker.scan.flow.steps import Holder, Op, Phase, Step, Wake, flatten
+
+AWAKE, DORMANT_ALL, INITIAL = "awake", "dormant_all", "initial"
+_SUBOBJECT = re.compile(r"DefaultSubobject\s*<\s*(\w+)")
+
+
+class Policy(NamedTuple):
+    """A value of the model's DORMANCY, and whether the class is awake for stretches of its life."""
+
+    dormancy: str
+    switches: bool = False
+
+
+@dataclass
+class _Evidence:
+    constructed: Wake | None = None
+    spawned: Wake | None = None
+    flushes: bool = False
+    sleeps: bool = False
+    # Some path of some function leaves the actor awake, or puts it to sleep without having woken it.
+    leaves_awake: bool = False
+    only_sleeps: bool = False
+
+
+class Dormancy:
+    def __init__(self, project: Project, walks: Iterable[list[Step]], assume_dormant: bool) -> None:
+        self._project = project
+        self._assume_dormant = assume_dormant
+        self._evidence: defaultdict[str, _Evidence] = defaultdict(_Evidence)
+        self._creators: defaultdict[str, list[str]] = defaultdict(list)
+        self._policies: dict[str, Policy] = {}
+        for steps in walks:
+            self._read(steps)
+        for function in project.functions:
+            if function.name == function.scope and project.is_actor(function.scope):
+                for component in _SUBOBJECT.findall(function.body):
+                    self._creators[component].append(function.scope)
+
+    def of(self, holder: Holder) -> Policy:
+        """The policy of an object's actor: by that actor's class where it is known, else by the object's own."""
+        is_loose = not self._project.is_actor(holder.type) and not self._project.is_component(holder.type)
+        # Nothing says which actor a plain UObject belongs to, so only its own methods can be held to wake it.
+        if not holder.type or (is_loose and holder.identity != THIS):
+            return Policy(AWAKE)
+        if holder.actor_type in self._project.classes and self._project.is_component(holder.type):
+            by_actor = self._of_class(holder.actor_type)
+            if by_actor.dormancy != AWAKE:
+                return by_actor
+        return self._of_class(holder.type)
+
+    def possible(self) -> set[str]:
+        """The classes that may have, or be the base of, an object on a dormant actor."""
+        project = self._project
+        names = {*project.classes, *project.scoped}
+        dormant = {name for name in names if project.is_class(name) and self._of_class(name).dormancy != AWAKE}
+        bases = {base for name in dormant for base in project.lineage(name)}
+        fields = (member for name in bases & project.classes.keys() for member in project.classes[name].fields.values())
+        components = {member.type.name for member in fields if project.is_component(member.type.name)}
+        return bases.union(*map(project.lineage, components))
+
+    def _read(self, steps: list[Step]) -> None:
+        policies = {}
+        for wake in flatten(steps):
+            if not isinstance(wake, Wake) or not wake.about:
+                continue
+            evidence = self._evidence[wake.about]
+            evidence.flushes |= wake.op is Op.FLUSH
+            if wake.op not in (Op.SET_AWAKE, Op.SET_DORMANT):
+                continue
+            if wake.phase is Phase.CONSTRUCTION:
+                evidence.constructed = wake
+            elif wake.phase is Phase.SPAWNING:
+                evidence.spawned = wake
+            else:
+                evidence.sleeps |= wake.op is Op.SET_DORMANT
+                policies[wake.actor] = evidence
+        for actor, evidence in policies.items():
+            with suppress(TooLargeError, RecursionError):
+                for order in wake_orders(steps, actor):
+                    changes = [op for op in order if op in (Op.SET_AWAKE, Op.SET_DORMANT)]
+                    evidence.leaves_awake |= changes[-1:] == [Op.SET_AWAKE]
+                    evidence.only_sleeps |= changes == [Op.SET_DORMANT]
+
+    def _of_class(self, name: str) -> Policy:
+        if name not in self._policies:
+            policy = self._by_own_code(name)
+            owners = [self._by_own_code(creator) for creator in self._creators.get(name, ())]
+            dormant = [owner for owner in owners if owner.dormancy != AWAKE]
+            # A component that also lives on actors that are awake may do its writing only there.
+            if dormant and (policy.dormancy != AWAKE or len(dormant) == len(owners)):
+                policy = Policy(dormant[0].dormancy, policy.switches or any(owner.switches for owner in dormant))
+            self._policies[name] = policy
+        return self._policies[name]
+
+    def _by_own_code(self, name: str) -> Policy:
+        lineage = [self._evidence[each] for each in self._project.lineage(name) if each in self._evidence]
+        constructed = next((each.constructed for each in lineage if each.constructed), None)
+        start = next((each.spawned for each in lineage if each.spawned), constructed)
+        starts_dormant = start is not None and start.op is Op.SET_DORMANT
+        # A constructor that chooses to be awake overrules its bases' flushes.
+        heeded = lineage
+        if constructed and not starts_dormant:
+            heeded = lineage[: [each.constructed for each in lineage].index(constructed) + 1]
+        never = start is not None and "DORM_Never" in start.site.text
+        sleeps = any(each.sleeps for each in lineage)
+        if not (
+            starts_dormant or sleeps or (not never and (self._assume_dormant or any(each.flushes for each in heeded)))
+        ):
+            return Policy(AWAKE)
+        switches = any(each.leaves_awake or (each.only_sleeps and not starts_dormant) for each in lineage)
+        woken_as_it_spawns = start is not constructed and not starts_dormant
+        return Policy(INITIAL if start and start.initial else DORMANT_ALL, switches or woken_as_it_spawns)

@@ -1,0 +1,1 @@
+"""From a function's C++ to the orders in which it writes, marks and wakes."""

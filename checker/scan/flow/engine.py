@@ -1,0 +1,107 @@
+"""What the engine's own functions mean, on the authority, for an actor in play."""
+
+import re
+
+from checker.scan.flow.steps import Formula, Not, Op, Phase, Test
+from checker.scan.flow.values import Value
+
+WAKE_CALLS = {"FlushNetDormancy": Op.FLUSH, "ForceNetUpdate": Op.FORCE}
+SET_DORMANCY = "SetNetDormancy"
+AWAKE_POLICIES = ("DORM_Awake", "DORM_Never")
+MARK_CALLS = {"MarkItemDirty": Op.MARK_ITEM, "MarkArrayDirty": Op.MARK_ARRAY}
+DESTROY_CALLS = {"Destroy", "K2_DestroyActor", "DestroyComponent", "TearOff", "MarkAsGarbage"}
+# A name that suggests a wake or a mark, in code that is not among the files.
+SUSPICIOUS = re.compile(
+    r"(?i)dorman|^_?wake(?!.*rigid)|(?-i:WAKE|FLUSH|DIRTY)|^mark(?!package|render|components).*dirty|flushnet|netflush"
+)
+# A member that asks another function for a wake or a mark.
+REQUEST_FLAG = re.compile(r"(?i)dirty|changed|flush|needs?(net|rep|wake|update|sync)|pending(net|rep|wake|update|sync)")
+
+_TRUE = (
+    "HasAuthority IsServer IsOwnerActorAuthoritative IsNetAuthority K2_HasAuthority HasAuthorityOrPredictionKey "
+    "GetIsReplicated HasActorBegunPlay HasBegunPlay IsActorInitialized IsGameWorld IsUsingRegisteredSubObjectList "
+    "IsReadyForReplication IS_PUSH_MODEL_ENABLED"
+)
+_FALSE = (
+    "IsNetSimulating IsRunningClientOnly IsClient IsStandalone IsTemplate IsActorBeingDestroyed IsBeingDestroyed "
+    "IsPendingKill IsPendingKillPending IsPlayingReplay"
+)
+KNOWN_ANSWERS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
+
+LOCAL_ROLE = "ROLE_Authority"
+NET_MODE = "net mode"
+REMOTE_ROLE = "remote role"
+POLICY = "dormancy policy"
+ENGINE_STATE = {
+    **dict.fromkeys(("GetLocalRole", "GetOwnerRole", "Role", "LocalRole"), Value(LOCAL_ROLE, constant=True)),
+    **dict.fromkeys(("GetRemoteRole", "RemoteRole"), Value(REMOTE_ROLE)),
+    **dict.fromkeys(("GetNetDormancy", "NetDormancy"), Value(POLICY)),
+    "GetNetMode": Value(NET_MODE),
+    "bReplicates": Value("true", constant=True),
+}
+_DEDICATED = Test("dedicated server")
+_ENUMS = (
+    ("ROLE_None", "ROLE_SimulatedProxy", "ROLE_AutonomousProxy", "ROLE_Authority"),
+    ("NM_Standalone", "NM_DedicatedServer", "NM_ListenServer", "NM_Client"),
+    ("DORM_Never", "DORM_Awake", "DORM_DormantAll", "DORM_DormantPartial", "DORM_Initial"),
+)
+_RANKS = {name: rank for members in _ENUMS for rank, name in enumerate(members)}
+_POSSIBLE = {
+    LOCAL_ROLE: ("ROLE_Authority",),
+    REMOTE_ROLE: ("ROLE_SimulatedProxy", "ROLE_AutonomousProxy"),
+    NET_MODE: ("NM_DedicatedServer", "NM_ListenServer"),
+    POLICY: ("DORM_DormantAll", "DORM_Initial"),
+}
+
+OWNER_GETTERS = re.compile(
+    r"GetOwner|GetOuter\w*|GetTypedOuter|GetOwning(Actor|Pawn|Character)|GetOwner(Actor|Checked)"
+    r"|Get(Pawn|Controller|PlayerState|GameState)(Checked)?"
+)
+OWNER_NAME = re.compile(r"(?i)owner|owning|outer|parent")
+COMPONENT_GETTERS = {"FindComponentByClass", "GetComponentByClass", "GetAbilitySystemComponent"}
+SPAWN_CALLS = re.compile(
+    r"SpawnActor\w*|BeginDeferredActorSpawnFromClass|FinishSpawningActor|NewObject|DuplicateObject"
+    r"|Create(Optional)?DefaultSubobject|GetMutableDefault|GetDefaultObject|AddComponentByClass"
+)
+CASTS = {"Cast", "CastChecked", "ExactCast", "StaticCast", "static_cast", "const_cast", "dynamic_cast"}
+PASS_THROUGH = re.compile(r"ensure\w*|(UN)?LIKELY|MoveTemp\w*|Forward|ToRawPtr|MakeArrayView|move")
+ASSERTIONS = re.compile(r"(check|verify)(f|Slow|fSlow)?")
+# These call their lambda before they return.
+IMMEDIATE_CALLS = re.compile(
+    r"\w*(ByPredicate|Sort|SortBy|AnyOf|AllOf|NoneOf)|(Remove(All|If)|For[Ee]ach|Find|Transform|CopyIf|ParallelFor)\w*"
+)
+
+ADDS = re.compile(r"(Add|Insert|Emplace|Append|Push|FindOrAdd|HeapPush|SetNum)([A-Z_]\w*)?|Init")
+REMOVES = re.compile(r"(Remove|Pop|Empty|Reset|Clear|FindAndRemove|HeapPop|HeapRemove)([A-Z_]\w*)?")
+REORDERS = re.compile(r"(Stable|Key|Value|Heap)?Sort|Swap|SwapMemory|Heapify")
+OTHER_WRITES = re.compile(r"(Set|Initialize)([A-Z]\w*)?|Normalize|Invalidate|\w+Inline")
+ELEMENT_REFERENCES = re.compile(r"Last|Top|FindChecked|FindOrAdd|\w+_GetRef|Value|GetValue|GetMutable")
+ELEMENT_POINTERS = re.compile(r"Find|FindByPredicate|FindByKey|GetData|CreateIterator|begin|GetMutablePtr")
+
+_SPAWNING = (
+    "BeginPlay PreInitializeComponents PostInitializeComponents PostActorCreated OnConstruction PostInitProperties "
+    "PostSpawnInitialize PostLoad PostRegisterAllComponents PreRegisterAllComponents InitializeComponent OnRegister "
+    "OnComponentCreated ReadyForReplication PostDuplicate"
+)
+_ELSEWHERE = (
+    "EndPlay Destroyed BeginDestroy FinishDestroy OnUnregister UninitializeComponent OnComponentDestroyed "
+    "PreNetReceive PostNetReceive PostNetInit PostRepNotifies PostNetReceiveRole PostNetReceiveLocationAndRotation "
+    "PostReplicatedAdd PostReplicatedChange PreReplicatedRemove PostReplicatedReceive NetSerialize NetDeltaSerialize "
+    "Serialize PostSerialize PreSave PostEditChangeProperty PostEditChangeChainProperty PostEditMove PostEditUndo "
+    "GetLifetimeReplicatedProps"
+)
+PHASES = dict.fromkeys(_SPAWNING.split(), Phase.SPAWNING) | dict.fromkeys(_ELSEWHERE.split(), Phase.ELSEWHERE)
+# The engine calls this only on an actor that it is about to replicate, which is therefore awake.
+WHILE_AWAKE = {"PreReplication"}
+
+
+def compare(state: str, operator: str, member: str) -> Formula | None:
+    """Compare a role, the net mode or the dormancy policy with a member of its enum. None if it is neither."""
+    if state not in _POSSIBLE or member not in _RANKS:
+        return None
+    signs = {"==": (0,), "<": (-1,), ">": (1,)}[operator]
+    outcomes = [(_RANKS[each] > _RANKS[member]) - (_RANKS[each] < _RANKS[member]) in signs for each in _POSSIBLE[state]]
+    if len(set(outcomes)) == 1:
+        return outcomes[0]
+    test = _DEDICATED if state == NET_MODE else Test(state, _POSSIBLE[state][0], likely=outcomes[0])
+    return test if outcomes[0] else Not(test)

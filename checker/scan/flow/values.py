@@ -1,0 +1,106 @@
+"""What the scan knows about the value of an expression."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from checker.scan.cpp.declarations import Function
+from checker.scan.cpp.syntax import Type
+from checker.scan.flow.steps import ZERO, Formula, Holder, Not, Test, negate
+from checker.scan.properties import Property
+
+TRUE = "true"
+_CHANGED_FLAG = re.compile(r"_?(b|(is|has|was|did|any)(?=[A-Z]))\w*(Change|Dirty|Modified|Differ)\w*|_?changed|_?dirty")
+_FLAG = re.compile(r"_?(b|[Ii]s|[Hh]as|[Cc]an|[Ss]hould)[A-Z]\w*")
+
+
+class Part(Enum):
+    """Which part of a replicated property."""
+
+    VALUE = auto()
+    FAST_ARRAY = auto()
+    ITEMS = auto()
+    ITEM = auto()
+
+
+class Place(NamedTuple):
+    holder: Holder
+    property: Property
+    part: Part
+    item: str = ""
+    # The object is still spawning, so its first update will carry everything.
+    fresh: bool = False
+
+
+class Closure(NamedTuple):
+    node: Node
+    function: Function
+    this: Value | None
+    names: dict[str, Value]
+
+
+class Value(NamedTuple):
+    # Two values with one term are equal, until something is assigned to it.
+    term: str
+    type: Type = Type()
+    name: str = ""
+    truth: Formula | None = None
+    constant: bool = False
+    # A member or a variable that is assigned to, whose term therefore says nothing of a copy.
+    mutable: bool = False
+    member: bool = False
+    # Which object it points to, where that is not the term.
+    points_to: str = ""
+    owner: Value | None = None
+    fresh: bool = False
+    place: Place | None = None
+    # It points to the place, and is not the place itself.
+    address: bool = False
+    # The replicated properties that it was computed from.
+    reads: frozenset[str] = frozenset()
+    new_index: bool = False
+    closure: Closure | None = None
+
+    @property
+    def identity(self) -> str:
+        return self.points_to or self.term
+
+
+def constant(name: str) -> Value:
+    return Value(ZERO if name in ("false", "nullptr", "NULL") else name, constant=True)
+
+
+def boolean(term: str, formula: Formula) -> Value:
+    if isinstance(formula, bool):
+        return constant(TRUE if formula else ZERO)
+    return Value(term, Type("bool"), truth=formula)
+
+
+def is_flag(value: Value) -> bool:
+    return value.truth is not None or value.type.name == "bool" or bool(_FLAG.fullmatch(value.name))
+
+
+def truth(value: Value) -> Formula:
+    """The value as a condition."""
+    if value.truth is not None:
+        return value.truth
+    if value.constant:
+        return value.term != ZERO
+    may_be_pointer = value.type.name in ("", "auto") and not is_flag(value) and bool(value.name)
+    if value.type.pointer or value.address or may_be_pointer or _CHANGED_FLAG.fullmatch(value.name):
+        return Not(Test(value.term, likely=False))
+    return Not(Test(value.term))
+
+
+def equals_constant(value: Value, name: str) -> Formula:
+    if value.constant:
+        return value.term == name
+    if name == ZERO:
+        return negate(truth(value))
+    if name == TRUE or (name == "1" and is_flag(value)):
+        return truth(value)
+    return Test(value.term, name, likely=False if name in ("INDEX_NONE", "-1") else None)

@@ -1,0 +1,1 @@
+"""A scan's findings, one file a format."""
