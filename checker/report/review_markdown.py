@@ -25,7 +25,7 @@ def _text(text: str) -> str:
 
 def _fenced(text: str, language: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
+    return f"{fence}{language}\n{text.rstrip().encode(errors='backslashreplace').decode()}\n{fence}"
 
 
 def _blocks(result: Result, review: Review) -> Iterator[str]:

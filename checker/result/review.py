@@ -71,5 +71,5 @@ class Review:
     interrupted: bool = False
 
     def __post_init__(self) -> None:
-        if not self.rows:
-            raise ValueError("a review has no rows")
+        if not self.rows or self.rows[0].fixes:
+            raise ValueError("a review must start with the row that has no fix")
