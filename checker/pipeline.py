@@ -8,12 +8,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from checker import frontend
-from checker.analysis.decide import STOP_REASONS, Decision, Decisions, decide
+from checker.analysis.decide import STOP_REASONS, Decision, Decisions
 from checker.analysis.replay import NO_DEADLOCK, NO_ERRORS, on_program, replay
 from checker.analysis.results import never_fired_warning, property_result
+from checker.analysis.searches import Searches
 from checker.budget import Budget, Stopped
-from checker.engine.compiled import Compiled
-from checker.engine.search import Search
 from checker.ir.program import Program
 from checker.result.verdicts import PropertyResult, RunResult, Stop
 from checker.run import Options, Progress, Run
@@ -64,28 +63,15 @@ class _Check:
             with self.budget.interrupting():
                 lowered = frontend.lower(self.run.model, self.run.patches, self.run.settings)
                 self.program, self.names = _selected(self.run, lowered)
-            return self._decided(self.program, self._decide(self.program))
+            searches = Searches(self.program, self.budget, self.options, NO_DEADLOCK in self.names, self.on_progress)
+            decisions, pruning = searches.decide()
+            return replace(self._decided(self.program, decisions), pruning=pruning)
         except Stopped as stop:
             return self._undecided(stop.reason)
         except KeyboardInterrupt:
             return self._undecided("interrupted")
         except MemoryError:
             return self._undecided("max_memory")
-
-    def _decide(self, program: Program) -> Decisions:
-        keep_edges = any(subject.is_liveness for subject in program.properties)
-        return self._search(Compiled(program, self.budget, keep_edges=keep_edges), False, self.options.max_states)
-
-    def _search(self, compiled: Compiled, reduced: bool, max_states: int | None) -> Decisions:
-        search = Search(
-            compiled,
-            self.budget,
-            reduced=reduced,
-            workers=self.options.workers,
-            max_states=max_states,
-            on_progress=self.on_progress,
-        )
-        return decide(search, deadlock=NO_DEADLOCK in self.names, exhaustive=self.options.exhaustive)
 
     def _decided(self, program: Program, decisions: Decisions) -> RunResult:
         space = decisions.space

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -49,10 +49,12 @@ class Decisions:
     warnings: list[str] = field(default_factory=list)
 
 
-def decide(search: Search, *, deadlock: bool, exhaustive: bool) -> Decisions:
+def decide(
+    search: Search, *, deadlock: bool, exhaustive: bool, on_checkpoint: Callable[[StateSpace], None] | None = None
+) -> Decisions:
     """The evidence is in the steps of the search's program, and has yet to be replayed."""
     try:
-        return _Decider(search, deadlock, exhaustive).run()
+        return _Decider(search, deadlock, exhaustive).run(on_checkpoint)
     except PropertyFails as fault:
         raise property_fault(search.program, fault.state) from None
 
@@ -68,9 +70,9 @@ class _Decider:
         self.liveness = [subject for subject in search.program.properties if subject.is_liveness]
         self.live: dict[Property, Decision] = {}
 
-    def run(self) -> Decisions:
+    def run(self, on_checkpoint: Callable[[StateSpace], None] | None) -> Decisions:
         with self._until_stopped():
-            self._search()
+            self._search(on_checkpoint)
             if self.space.complete:
                 self._decide_liveness()
         self._refuse_faults()
@@ -98,7 +100,7 @@ class _Decider:
         except MemoryError:
             self.result.stopped = self.result.stopped or "max_memory"
 
-    def _search(self) -> None:
+    def _search(self, on_checkpoint: Callable[[StateSpace], None] | None) -> None:
         next_look = 0
         for _ in self.search.checkpoints():
             self._refuse_faults()
@@ -108,6 +110,8 @@ class _Decider:
             if not self.exhaustive and self._all_decided():
                 self.result.stopped = "decided"
                 return
+            if on_checkpoint:
+                on_checkpoint(self.space)
 
     def _refuse_faults(self) -> None:
         space = self.space

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from checker.ir.types import EnumType
-from checker.prune.budget import Budget, GaveUp
+from checker.prune.effort import Effort, GaveUp
 from checker.prune.solver import Solver
 from checker.prune.terms import Term, Terms, Value, support
 from checker.prune.where import BOOL, INT, Scalar, Where
@@ -58,13 +58,13 @@ def _at_most_the_limit(choices: Iterable[Choice], position: Position | None) -> 
 
 
 def _allowed(axes: Sequence[Axis], text: Word) -> Iterator[Choice]:
-    budget = Budget(_EFFORT)
-    terms = Terms(budget)
+    effort = Effort(_EFFORT)
+    terms = Terms(effort)
     enums = list(dict.fromkeys(axis.enum for axis in axes if axis.enum))
     places = [terms.symbol(0, len(axis.values) - 1) for axis in axes]
     parameters = {axis.name: _scalar(terms, axis, place, enums) for axis, place in zip(axes, places, strict=True)}
     where = Where(terms, text, parameters, enums)
-    with closing(Solver(budget)) as solver:
+    with closing(Solver(effort)) as solver:
         for condition, error in where.failures:
             for chosen in _solutions(terms, solver, condition):
                 values = (

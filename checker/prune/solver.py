@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from types import ModuleType
 from typing import Any
 
-from checker.prune.budget import Budget, GaveUp
+from checker.prune.effort import Effort, GaveUp
 from checker.prune.terms import Term, Value, bounds, signed_bits
 
 # Keeps any one call into z3, which cannot be interrupted, to a fraction of a second.
@@ -24,10 +24,9 @@ _SAME_WIDTH = {"+": "bvadd", "-": "bvsub", "*": "bvmul", "&": "bvand", "|": "bvo
 class Solver:
     """Calls z3's C functions, which cost a tenth of its Python classes, and loads z3 only when it must."""
 
-    def __init__(self, budget: Budget, should_stop: Callable[[], bool] = lambda: False) -> None:
+    def __init__(self, effort: Effort) -> None:
         self.queries = 0
-        self._budget = budget
-        self._should_stop = should_stop
+        self._effort = effort
         self._session: _Session | None = None
 
     def solve(self, conditions: Sequence[Value], wanted: Sequence[Value] = ()) -> list[int] | None:
@@ -41,8 +40,8 @@ class Solver:
         """Each different answer that `solve` could give. It ends only when z3 proves that there is no other."""
         if 0 in conditions:
             return
-        self._begin_query()
-        session = self._session = self._session or _Session(self._budget)
+        self._effort.spend(_QUERY_COST)
+        session = self._session = self._session or _Session(self._effort)
         assumed = [session.literal(condition) for condition in conditions if isinstance(condition, Term)]
         packed = session.pack(wanted)
         others = None
@@ -52,16 +51,11 @@ class Solver:
                 return
             found = session.read(packed) if wanted else 0
             yield _unpack(found, wanted)
-            self._begin_query()
+            self._effort.spend(_QUERY_COST)
             if others is None:
-                others = session.switch()
+                others, names = session.switch(), session.bit_names(packed)
                 assumed.append(others)
-            session.exclude(others, packed, found)
-
-    def _begin_query(self) -> None:
-        if self._should_stop():
-            raise GaveUp
-        self._budget.spend(_QUERY_COST)
+            session.exclude(others, names, found)
 
     def close(self) -> None:
         if self._session:
@@ -79,11 +73,11 @@ def _unpack(bits: int, wanted: Sequence[Value]) -> list[int]:
 
 
 class _Session:
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, effort: Effort) -> None:
         from z3 import z3core
 
         self._z3: ModuleType = z3core
-        self._budget = budget
+        self._effort = effort
         config = z3core.Z3_mk_config()
         self._context = z3core.Z3_mk_context(config)
         z3core.Z3_del_config(config)
@@ -122,14 +116,14 @@ class _Session:
             raise GaveUp
         self._gates = 0
         # A power of two, because new parameters cost about as much as a query.
-        limit = min(MAX_RESOURCES, 1 << (self._budget.left * _RESOURCES_PER_UNIT).bit_length())
+        limit = min(MAX_RESOURCES, 1 << (self._effort.left * _RESOURCES_PER_UNIT).bit_length())
         if limit != self._limit:
             self._limit = limit
             self._call("params_set_uint", self._parameters, self._name("rlimit"), limit)
             self._call("solver_set_params", self._solver, self._parameters)
         answer = self._call("solver_check_assumptions", self._solver, *self._array(assumed))
         earlier, self._resources = self._resources, self._resources_used()
-        self._budget.spend((self._resources - earlier) // _RESOURCES_PER_UNIT)
+        self._effort.spend((self._resources - earlier) // _RESOURCES_PER_UNIT)
         if answer not in (-1, 1):
             raise GaveUp
         return bool(answer == 1)
@@ -156,7 +150,7 @@ class _Session:
         return self._packs[key]
 
     def read(self, packed: Any) -> int:
-        self._budget.spend(_QUERY_COST)
+        self._effort.spend(_QUERY_COST)
         model = self._call("solver_get_model", self._solver)
         self._call("model_inc_ref", model)
         result = (self._z3.Ast * 1)()
@@ -176,13 +170,27 @@ class _Session:
             self._literals[condition] = name
         return self._literals[condition]
 
-    def exclude(self, switch: Any, packed: Any, bits: int) -> None:
-        same = self._call("mk_eq", packed, self._call("mk_numeral", str(bits), self._call("get_sort", packed)))
-        self._call("solver_assert", self._solver, self._call("mk_implies", switch, self._call("mk_not", same)))
+    def bit_names(self, packed: Any) -> list[tuple[Any, Any]]:
+        """For each bit from the lowest, a literal that says it is 1 and one that says it is 0."""
+        names = []
+        for place in range(self._call("get_bv_sort_size", self._call("get_sort", packed))):
+            self._charge(1)
+            name = self.switch()
+            is_set = self._call("mk_eq", self._call("mk_extract", place, place, packed), self._vector(1, 1))
+            self._call("solver_assert", self._solver, self._call("mk_eq", name, is_set))
+            names.append((name, self._call("mk_not", name)))
+        return names
+
+    def exclude(self, switch: Any, names: Sequence[tuple[Any, Any]], bits: int) -> None:
+        """A plain clause: an equation would add gates, and make every later model slower to read."""
+        differs = [name[bits >> place & 1] for place, name in enumerate(names)]
+        self._call(
+            "solver_assert", self._solver, self._call("mk_or", *self._array([self._call("mk_not", switch), *differs]))
+        )
 
     def _charge(self, gates: int) -> None:
         self._gates += gates
-        self._budget.spend(_NODE_COST + _GATE_COST * gates)
+        self._effort.spend(_NODE_COST + _GATE_COST * gates)
 
     def _condition(self, term: Value) -> Any:
         if isinstance(term, int):

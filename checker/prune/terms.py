@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from checker.ir.arithmetic import OPERATIONS
 from checker.ir.nodes import INT_MAX, INT_MIN
-from checker.prune.budget import Budget, GaveUp
+from checker.prune.effort import Effort, GaveUp
 
 # Keeps recursion over a term well inside Python's stack.
 MAX_DEPTH = 400
@@ -61,8 +61,8 @@ def signed_bits(low: int, high: int) -> int:
 class Terms:
     """Makes terms. Equal terms are one object."""
 
-    def __init__(self, budget: Budget) -> None:
-        self.budget = budget
+    def __init__(self, effort: Effort) -> None:
+        self.effort = effort
         self._symbols: list[Term] = []
         self._known: dict[tuple[object, ...], Term] = {}
 
@@ -70,7 +70,7 @@ class Terms:
         if low >= high:
             return low
         # Supports grow with the number of symbols.
-        self.budget.spend(2 + len(self._symbols) // 256)
+        self.effort.spend(2 + len(self._symbols) // 256)
         self._symbols.append(Term("symbol", (), low, high, 1 << len(self._symbols), 0))
         return self._symbols[-1]
 
@@ -86,7 +86,7 @@ class Terms:
         key = (operator, operands)
         term = self._known.get(key)
         if term is None:
-            self.budget.spend(3)
+            self.effort.spend(3)
             mask = depth = 0
             for operand in operands:
                 if isinstance(operand, Term):
@@ -189,7 +189,7 @@ class Terms:
         """A function that puts the values in place of their symbols. With a number for each, it evaluates."""
         mask = support(*values)
         known = dict(values)
-        spend = self.budget.spend
+        spend = self.effort.spend
 
         def visit(term: Value) -> Value:
             if isinstance(term, int) or not term.support & mask:

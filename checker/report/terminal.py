@@ -46,6 +46,8 @@ def run_lines(run: RunResult, verbose: bool = False) -> list[str]:
     lines += _verdict_lines(run)
     search = "; ".join(filter(None, [wording.search_text(run), wording.pruning_text(run)]))
     lines += paragraph(search, "  ", "dim")
+    for detail in wording.pruning_details(run.pruning) if verbose and run.pruning else ():
+        lines += paragraph(detail, "    ", "dim")
     if run.params:
         lines += paragraph(f"checked for {wording.settings_text(run.params)}", "  ", "dim")
     for note in _notes(run, verbose):
@@ -80,8 +82,6 @@ def _notes(run: RunResult, verbose: bool) -> Iterator[str]:
     yield from (f"warning: {warning}" for warning in run.warnings)
     if verbose and run.unused_steps:
         yield f"steps that this spec never uses: {', '.join(run.unused_steps)}"
-    if verbose and run.pruning and run.pruning.dead_steps:
-        yield f"steps proved dead: {', '.join(run.pruning.dead_steps)}"
 
 
 def _failure_lines(failure: str) -> list[str]:

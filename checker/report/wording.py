@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PureWindowsPath
 
 from checker.result.explanation import Place
 from checker.result.trace import FailedStep, TraceStep, Value
-from checker.result.verdicts import PropertyResult, RunResult, Stop
+from checker.result.verdicts import PropertyResult, Pruning, RunResult, Stop
 
 ARROW = "\N{RIGHTWARDS ARROW}"
 _STOPPED: dict[Stop | None, str] = {
@@ -103,9 +103,33 @@ def bounds_text(run: RunResult) -> str | None:
 def pruning_text(run: RunResult) -> str | None:
     if run.pruning is None:
         return None
-    queries = run.pruning.solver_queries
-    dead = count(len(run.pruning.dead_steps), "step")
-    return f"pruning: {queries:,} z3 {'query' if queries == 1 else 'queries'}, {dead} proved dead"
+    pruning, queries = run.pruning, run.pruning.solver_queries
+    branches = len(pruning.dead_branches)
+    dead = [count(len(pruning.dead_steps), "step")] if pruning.dead_steps else []
+    dead += [f"{branches:,} {'branch' if branches == 1 else 'branches'}"] if branches else []
+    found = [f"{' and '.join(dead)} proved dead"] if dead else []
+    if narrowed := pruning.narrowed_steps:
+        found.append(
+            f"{count(sum(step.combinations - step.kept for step in narrowed), 'argument combination')} dropped"
+        )
+    if pruning.independent_steps:
+        found.append(f"equivalent orders of {count(len(pruning.independent_steps), 'step')} skipped")
+    return f"pruning: {', '.join(found) or 'nothing'} ({queries:,} z3 {'query' if queries == 1 else 'queries'})"
+
+
+def pruning_details(pruning: Pruning) -> Iterator[str]:
+    for title in pruning.dead_steps:
+        yield f"dead step {title}" + (f": {pruning.reasons[title]}" if title in pruning.reasons else "")
+    for step in pruning.narrowed_steps:
+        yield f"{step.step} can fire with only {step.kept:,} of its {step.combinations:,} argument combinations"
+    for branch in pruning.dead_branches:
+        place = f"{PureWindowsPath(branch.file).name}:{branch.line}"
+        yield f"dead branch in {branch.step}: `{branch.condition}` is never {str(branch.never).lower()} ({place})"
+    yield from (f"invariant: {invariant}" for invariant in pruning.invariants)
+    if pruning.independent_steps:
+        yield f"taken ahead of other steps, since the order cannot matter: {', '.join(pruning.independent_steps)}"
+    if pruning.all_orders_because:
+        yield f"every order was tried: {pruning.all_orders_because}"
 
 
 def outcome(run: RunResult) -> str:

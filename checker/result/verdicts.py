@@ -45,9 +45,39 @@ class PropertyResult:
 
 
 @dataclass(frozen=True)
+class NarrowedStep:
+    """An action that only `kept` of its combinations of machine and arguments can fire."""
+
+    step: str
+    combinations: int
+    kept: int
+
+
+@dataclass(frozen=True)
+class DeadBranch:
+    """An `if` whose condition is `never` true, or never false, where the step comes to it."""
+
+    step: str
+    condition: str
+    never: bool
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
 class Pruning:
     solver_queries: int = 0
     dead_steps: list[str] = field(default_factory=list)
+    # Why each of the dead steps is.
+    reasons: dict[str, str] = field(default_factory=dict)
+    narrowed_steps: list[NarrowedStep] = field(default_factory=list)
+    dead_branches: list[DeadBranch] = field(default_factory=list)
+    # What was proved of every reachable state, on the way to the rest.
+    invariants: list[str] = field(default_factory=list)
+    # The steps that the search took ahead of all others, in place of trying every order.
+    independent_steps: list[str] = field(default_factory=list)
+    # Why it tried every order, when it did.
+    all_orders_because: str | None = None
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ def test_a_loop_is_marked_and_only_changes_are_shown():
         ({"bounded": True, "full_channels": ["server.inbox"]}, "overfill server.inbox"),
         ({"complete": False, "stopped": "timeout", "depth": 17}, "stopped by --timeout, 17 steps deep"),
         ({"warnings": ["client.go never fires"]}, "warning: client.go never fires"),
-        ({"pruning": Pruning(12, ["a.b"])}, "pruning: 12 z3 queries, 1 step"),
+        ({"pruning": Pruning(12, ["a.b"])}, "pruning: 1 step proved dead (12 z3 queries)"),
         ({"failure": Failure("no such fix", hint="try another")}, "hint: try another"),
         ({"properties": {"p": PropertyResult("unknown", reason="the time ran out")}}, "unknown  p  the time ran out"),
     ],

@@ -10,7 +10,7 @@ class GaveUp(Exception):
     """A question cost more than its budget. It has no answer, so it prunes nothing."""
 
 
-class Budget:
+class Effort:
     """A unit is about a microsecond's work, whether Python does it or z3."""
 
     def __init__(self, units: int) -> None:

@@ -1,0 +1,172 @@
+"""Prunes one program: shares the effort among the reductions, and says what each found."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, replace
+
+from checker.ir import walk
+from checker.ir.program import Program, Reduction, Step
+from checker.prune import dead_code
+from checker.prune.effort import Effort, GaveUp
+from checker.prune.invariants import Invariants
+from checker.prune.samples import Samples
+from checker.prune.solver import Solver
+from checker.prune.system import System
+from checker.prune.terms import Terms, support
+from checker.prune.wording import Speller
+from checker.result.verdicts import DeadBranch, NarrowedStep, Pruning
+
+# The effort for each phase of a first look at a small program, which must cost less than its compilation.
+_ENCODING = 24_000
+_WALKING = 8_000
+_CONSTANTS = 8_000
+_DEAD_STEPS = 30_000
+_DEAD_BRANCHES = 5_000
+_ORDERINGS = 12_000
+_ORDERINGS_PER_EFFECT = 1_500
+_MOST_EFFECTS = 200
+# A search tries each combination of an action's arguments in every state, so many of them justify more.
+_NARROWING = 10_000
+_MOST_NARROWING = 1_500_000
+_DETAIL = 120
+_CANDIDATES = 32
+_STATEMENTS_IN_A_SMALL_PROGRAM = 1_500
+
+
+@dataclass(frozen=True)
+class Pruned:
+    # It has the same state, messages and properties, and its steps keep their titles.
+    program: Program
+    reduction: Reduction | None
+    report: Pruning
+    # More effort might find orderings to skip that this did not.
+    is_cursory: bool = False
+
+
+def prune(program: Program, thoroughness: int = 1) -> Pruned:
+    """`thoroughness` multiplies the effort."""
+    effort = Effort(0)
+    with closing(Solver(effort)) as solver:
+        return _Pruner(program, effort, solver, thoroughness).result()
+
+
+class _Pruner:
+    def __init__(self, program: Program, effort: Effort, solver: Solver, thoroughness: int) -> None:
+        self._program = program
+        self._effort = effort
+        self._solver = solver
+        statements = sum(1 for step in program.steps for _ in walk.statements(step.body))
+        self._scale = thoroughness * max(1, statements // _STATEMENTS_IN_A_SMALL_PROGRAM)
+        self._narrowing = {
+            step: _NARROWING + min(_MOST_NARROWING, 2 * dead_code.combinations(step)) for step in program.steps
+        }
+        bonus = max(self._narrowing.values(), default=_NARROWING) - _NARROWING
+        effort.left = self._scale * _ENCODING + bonus // 8
+        self._system = System(program, Terms(effort), thoroughness * _DETAIL + bonus // 1000)
+        self._samples = Samples(self._system)
+        self._invariants = Invariants(self._system, self._samples, solver, _CANDIDATES * min(thoroughness, 4))
+        self._dead_code = dead_code.DeadCode(self._system, self._samples, self._invariants, solver)
+        self._speller = Speller(self._system)
+
+    @contextmanager
+    def _phase(self, units: int) -> Iterator[None]:
+        self._effort.left = units
+        with suppress(GaveUp, RecursionError):
+            yield
+
+    def result(self) -> Pruned:
+        with self._phase(self._scale * _WALKING):
+            self._samples.walk(dead_code.goals(self._system))
+        with self._phase(self._scale * _CONSTANTS):
+            self._invariants.find_constants()
+        reasons = self._dead_steps()
+        live = {step: step for step in self._program.steps if step not in reasons}
+        narrowed = self._narrow(live)
+        branches = self._drop_branches(live)
+        reduction, refusal, is_cursory = self._orderings(live)
+        ahead = {step.title for ample in reduction.ample_sets for step, _ in ample} if reduction else set()
+        report = Pruning(
+            solver_queries=self._solver.queries,
+            dead_steps=[step.title for step in self._program.steps if step in reasons],
+            reasons={step.title: reasons[step] for step in self._program.steps if step in reasons},
+            narrowed_steps=narrowed,
+            dead_branches=branches,
+            invariants=[self._speller.condition(fact) for fact in self._invariants.proved],
+            independent_steps=[step.title for step in live if step.title in ahead],
+            all_orders_because=refusal,
+        )
+        return Pruned(replace(self._program, steps=tuple(live.values())), reduction, report, is_cursory)
+
+    def _dead_steps(self) -> dict[Step, str]:
+        reasons: dict[Step, str] = {}
+        self._effort.left = self._scale * _DEAD_STEPS
+        for step in self._program.steps:
+            with self._effort.at_most(self._effort.left * 2 // 3), suppress(GaveUp, RecursionError):
+                if self._dead_code.is_dead(step):
+                    reasons[step] = "it can never fire"
+        with self._phase(self._scale * _CONSTANTS):
+            for step in reasons:
+                reasons[step] = self._why_dead(step)
+        return reasons
+
+    def _why_dead(self, step: Step) -> str:
+        invariants, effects = self._invariants, self._system.by_step[step]
+        if all(effect.finishes == 0 and effect.fails == 0 for effect in effects):
+            return "its `require`s cannot be met with these parameters"
+        if all(invariants.simplified(effect.waiting) == 0 for effect in effects):
+            return "its message is never sent"
+        condition = self._system.terms.any(when for effect in effects for when in (effect.finishes, effect.fails))
+        read = support(condition, *(effect.waiting for effect in effects))
+        facts = [self._speller.constant(*pair) for pair in invariants.constants.items() if pair[0].support & read]
+        if (rest := invariants.simplified(condition)) != 0:
+            facts += (
+                self._speller.condition(fact) for fact in invariants.proved if fact.support & (read | support(rest))
+            )
+        if not facts:
+            return "its `require`s cannot be met by any values of the fields' types"
+        return "in every reachable state, " + "; ".join(facts[:4]) + ("; ..." if facts[4:] else "")
+
+    def _narrow(self, live: dict[Step, Step]) -> list[NarrowedStep]:
+        narrowed = []
+        shared = _MOST_NARROWING * 2
+        small = self._scale * _NARROWING
+        for step in live:
+            total = dead_code.combinations(step)
+            is_small = total < dead_code.MANY_COMBINATIONS
+            allowed = small if is_small else min(shared, self._narrowing[step])
+            instances = None
+            with self._phase(allowed):
+                instances = self._dead_code.instances(step)
+            spent = allowed - max(0, self._effort.left)
+            small, shared = (small - spent, shared) if is_small else (small, shared - spent)
+            if instances is not None:
+                live[step] = replace(step, instances=instances)
+                narrowed.append(NarrowedStep(step.title, total, len(instances)))
+        return narrowed
+
+    def _drop_branches(self, live: dict[Step, Step]) -> list[DeadBranch]:
+        branches = []
+        with self._phase(self._scale * _DEAD_BRANCHES):
+            for step, pruned in live.items():
+                if dead := self._dead_code.dead_arms(step):
+                    live[step] = replace(pruned, body=dead_code.without(step.body, dead))
+                    branches += [
+                        DeadBranch(step.title, origin.text, taken, origin.position.file, origin.position.line)
+                        for (_, taken), origin in dead.items()
+                    ]
+        return list(dict.fromkeys(branches))
+
+    def _orderings(self, live: dict[Step, Step]) -> tuple[Reduction | None, str | None, bool]:
+        if any(subject.is_liveness for subject in self._program.properties):
+            return None, "a liveness property depends on the order", False
+        from checker.prune.orderings import Orderings
+
+        effects = self._system.effects
+        with self._phase(self._scale * (_ORDERINGS + _ORDERINGS_PER_EFFECT * min(len(effects), _MOST_EFFECTS))):
+            orderings = Orderings(self._system, self._samples, self._invariants, live)
+            reduction = orderings.reduction()
+            is_cursory = orderings.gave_up or not all(effect.is_exact for effect in effects)
+            return reduction, None if reduction else "no step was proved independent of the others", is_cursory
+        return None, "the model is too large to compare its steps", True

@@ -1,0 +1,347 @@
+"""Runs IR on terms in place of numbers, down all its paths at once.
+
+Code that would cost too much is blurred: it may store anything in what it stores to, fail, send or leave.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from checker.ir import nodes, walk
+from checker.ir.nodes import Body, Expr, Message, Statement, Var
+from checker.ir.program import Program
+from checker.prune.terms import Term, Terms, Value, bounds
+
+Cell: TypeAlias = tuple[Var, int]
+# The `id` of an `If`, and whether it is the arm for true.
+Arm: TypeAlias = tuple[int, bool]
+
+# Channels have no capacity here. No search could hold a longer one.
+LONGEST_QUEUE = 2**30
+
+
+class StateSymbols:
+    """A symbol for each cell of the state that something reads.
+
+    Of a channel only its length is kept, and of a message only whether it has ever been sent.
+    """
+
+    def __init__(self, terms: Terms, program: Program) -> None:
+        self.terms = terms
+        self.lengths = {
+            channel: Var(channel.name, 0, LONGEST_QUEUE, channel.machines, True) for channel in program.channels
+        }
+        self.ever_sent = {message: Var(message.name, 0, 1, 1, True) for message in program.messages}
+        self.cells: dict[Term, Cell] = {}
+        self.symbols: dict[Cell, Term] = {}
+        self.mask = 0
+
+    def __getitem__(self, cell: Cell) -> Value:
+        if cell in self.symbols:
+            return self.symbols[cell]
+        symbol = self.terms.symbol(cell[0].low, cell[0].high)
+        if isinstance(symbol, Term):
+            self.symbols[cell], self.cells[symbol] = symbol, cell
+            self.mask |= symbol.support
+        return symbol
+
+
+class Sent(NamedTuple):
+    when: Value
+    message: Message
+    machine: Value
+    cells: tuple[Value, ...]
+
+
+@dataclass
+class _Flow:
+    """The paths that have come this far: when one of them is taken, and what they have stored."""
+
+    when: Value
+    cells: dict[Cell, Value] = field(default_factory=dict)
+
+
+class SymbolicRun:
+    def __init__(self, state: StateSymbols, detail: int, *, blank: bool = False) -> None:
+        """`detail` is about how many statements a loop may unroll to. A `blank` state has its lowest cells."""
+        self._state = state
+        self._terms = state.terms
+        self._detail = detail
+        self._blank = blank
+        self._flow = _Flow(1)
+        self._leaving: dict[int, list[_Flow]] = {}
+        # Counts the times that some paths were abandoned or failed.
+        self._losses = 0
+        # What is still to run is blurred once the effort is down to this.
+        self._reserve = self._terms.effort.left // 4
+        self.fails: Value = 0
+        self.choices: list[Value] = []
+        self.sends: list[Sent] = []
+        self.arms: dict[Arm, Value] = {}
+        self.reads: dict[Cell, None] = {}
+        # Whole arrays that were read, or written, in ways that the terms do not show.
+        self.blurred_reads: dict[Var, None] = {}
+        self.blurred_writes: dict[Var, None] = {}
+        self.blurred_code: list[Body] = []
+
+    @property
+    def finishes(self) -> Value:
+        return self._flow.when
+
+    @property
+    def is_exact(self) -> bool:
+        """If not, `finishes` and `fails` may hold where the code does neither, but never the other way round."""
+        return not (self.blurred_reads or self.blurred_writes or self.blurred_code)
+
+    def writes(self) -> dict[Cell, Value]:
+        """What the state's cells hold at the end, where the run `finishes`."""
+        return {
+            cell: value
+            for cell, value in self._flow.cells.items()
+            if cell[0].in_state and cell[0] not in self.blurred_writes
+        }
+
+    def bind(self, cells: Iterable[Cell], values: Iterable[Value]) -> None:
+        self._flow.cells.update(zip(cells, values, strict=True))
+
+    def require(self, condition: Value) -> None:
+        if condition != 1:
+            self._losses += 1
+            self._flow.when = self._terms.and_(self._flow.when, condition)
+
+    def truth(self, expr: Expr) -> Value:
+        return self._terms.truth(self.value(expr))
+
+    def value(self, expr: Expr) -> Value:
+        if isinstance(expr, nodes.Const):
+            return expr.value
+        if isinstance(expr, nodes.Load):
+            return self._load(expr.var, self.value(expr.index))
+        if isinstance(expr, nodes.Atom):
+            return self.value(expr.value)
+        self._terms.effort.spend(2)
+        if isinstance(expr, nodes.Binary):
+            return self._terms.apply(expr.operator, self.value(expr.left), self.value(expr.right))
+        if isinstance(expr, nodes.Length):
+            return self._load(self._state.lengths[expr.channel], self.value(expr.machine))
+        condition = self.truth(expr.condition)
+        if isinstance(condition, int):
+            return self.value(expr.then if condition else expr.otherwise)
+        return self._terms.select(condition, self.value(expr.then), self.value(expr.otherwise))
+
+    def _current(self, flow: _Flow, cell: Cell) -> Value:
+        value = flow.cells.get(cell)
+        if value is not None:
+            return value
+        return self._state[cell] if cell[0].in_state and not self._blank else cell[0].low
+
+    def _places(self, var: Var, index: Value) -> range:
+        low, high = bounds(index)
+        return range(max(low, 0), min(high + 1, var.size))
+
+    def _is_too_wide(self, places: range) -> bool:
+        return 4 * len(places) > self._detail
+
+    def _load(self, var: Var, index: Value) -> Value:
+        terms, places = self._terms, self._places(var, index)
+        if var in self.blurred_writes or self._is_too_wide(places):
+            self.blurred_reads[var] = None
+            return terms.symbol(var.low, var.high)
+        value: Value = var.low
+        for place in places:
+            if var.in_state:
+                self.reads[var, place] = None
+            item = self._current(self._flow, (var, place))
+            value = item if place == places.start else terms.select(terms.apply("==", index, place), item, value)
+        return value
+
+    def _store(self, var: Var, index: Value, value: Value) -> None:
+        terms, flow, places = self._terms, self._flow, self._places(var, index)
+        # A check has made sure of the range. Saying so keeps the terms narrow.
+        value = terms.clamp(value, var.low, var.high)
+        if len(places) == 1:
+            flow.cells[var, places.start] = value
+        elif self._is_too_wide(places):
+            self.blurred_writes[var] = None
+        elif var not in self.blurred_writes:
+            for place in places:
+                old = self._current(flow, (var, place))
+                flow.cells[var, place] = terms.select(terms.apply("==", index, place), value, old)
+
+    def resize(self, channel: nodes.Channel, machine: Value, change: int) -> None:
+        """This is no read of the length, because sums commute."""
+        terms, var = self._terms, self._state.lengths[channel]
+        places = self._places(var, machine)
+        if self._is_too_wide(places):
+            self.blurred_writes[var] = None
+            return
+        for place in places:
+            own = terms.select(terms.apply("==", machine, place), change, 0)
+            self._flow.cells[var, place] = terms.apply("+", self._current(self._flow, (var, place)), own)
+
+    def run(self, body: Body) -> None:
+        effort = self._terms.effort
+        for place, statement in enumerate(body):
+            if self._flow.when == 0:
+                return
+            if effort.left < self._reserve:
+                self._blur(body[place:])
+                return
+            effort.spend(3)
+            self._run_statement(statement)
+
+    def _run_statement(self, statement: Statement) -> None:
+        terms = self._terms
+        match statement:
+            case nodes.Store():
+                self._store(statement.var, self.value(statement.index), self.value(statement.value))
+            case nodes.If():
+                self._branch(statement)
+            case nodes.Check():
+                passes = self.truth(statement.condition)
+                self.fails = terms.or_(self.fails, terms.and_(self._flow.when, terms.not_(passes)))
+                self.require(passes)
+            case nodes.Require():
+                self.require(self.truth(statement.condition))
+            case nodes.Block():
+                self._block(statement)
+            case nodes.Exit():
+                self._leaving[statement.label].append(self._flow)
+                self._flow = _Flow(0)
+            case nodes.Loop():
+                self._loop(statement)
+            case nodes.Choose(target):
+                count = self.value(statement.count)
+                choice = terms.symbol(0, max(0, min(target.high, bounds(count)[1] - 1)))
+                self.choices.append(choice)
+                self.require(terms.apply("<", choice, count))
+                self._store(target, 0, choice)
+            case nodes.Send(message):
+                machine = self.value(statement.machine)
+                self.sends.append(Sent(self._flow.when, message, machine, tuple(map(self.value, statement.cells))))
+                self.resize(message.channel, machine, 1)
+                self._store(self._state.ever_sent[message], 0, 1)
+
+    def _enter(self, statement: nodes.If, taken: bool) -> None:
+        arm = id(statement), taken
+        self.arms[arm] = self._terms.or_(self.arms.get(arm, 0), self._flow.when)
+        self.run(statement.then if taken else statement.otherwise)
+
+    def _branch(self, statement: nodes.If) -> None:
+        terms, condition = self._terms, self.truth(statement.condition)
+        if isinstance(condition, int):
+            self._enter(statement, bool(condition))
+            return
+        before = self._flow
+        when_true, when_false = terms.and_(before.when, condition), terms.and_(before.when, terms.not_(condition))
+        self._flow = _Flow(when_true, before.cells.copy())
+        self._enter(statement, True)
+        then, self._flow = self._flow, _Flow(when_false, before.cells)
+        self._enter(statement, False)
+        whole = then.when is when_true and self._flow.when is when_false
+        self._flow = self._merged(condition, then, self._flow, before.when if whole else None)
+
+    def _merged(self, in_first: Value, first: _Flow, second: _Flow, when: Value | None = None) -> _Flow:
+        if first.when == 0 or second.when == 0:
+            return second if first.when == 0 else first
+        terms, cells = self._terms, second.cells
+        terms.effort.spend(len(cells) // 8)
+        for cell in [cell for cell in cells if cell not in first.cells and cell[0].in_state]:
+            cells[cell] = terms.select(in_first, self._current(first, cell), cells[cell])
+        for cell, value in [item for item in first.cells.items() if cells.get(item[0]) is not item[1]]:
+            # The value of a local that has not been stored to never matters.
+            matters = cell in cells or cell[0].in_state
+            cells[cell] = terms.select(in_first, value, self._current(second, cell)) if matters else value
+        return _Flow(terms.or_(first.when, second.when) if when is None else when, cells)
+
+    def _block(self, block: nodes.Block) -> None:
+        outer = self._leaving.pop(block.label, None)
+        entered, gone = self._flow.when, self._paths_gone()
+        self._leaving[block.label] = []
+        self.run(block.body)
+        left = self._leaving.pop(block.label)
+        whole = self._paths_gone() == gone
+        for flow in reversed(left):
+            self._flow = self._merged(flow.when, flow, self._flow, entered if whole else None)
+        if outer is not None:
+            self._leaving[block.label] = outer
+
+    def _paths_gone(self) -> int:
+        return self._losses + sum(map(len, self._leaving.values()))
+
+    def _loop(self, loop: nodes.Loop) -> None:
+        count = self.value(loop.count)
+        turns = min(loop.limit, bounds(count)[1])
+        if turns > 1 and turns * _weight(loop.body) > self._detail:
+            self._blur((loop,))
+            return
+        terms, gone, entered = self._terms, self._paths_gone(), self._flow.when
+        ended: list[tuple[Value, _Flow]] = []
+        for turn in range(turns):
+            goes_on, flow = terms.apply("<", turn, count), self._flow
+            if goes_on != 1:
+                ended.append(
+                    (terms.not_(goes_on), _Flow(terms.and_(flow.when, terms.not_(goes_on)), flow.cells.copy()))
+                )
+                flow.when = terms.and_(flow.when, goes_on)
+            self._store(loop.counter, 0, turn)
+            self.run(loop.body)
+        whole = self._paths_gone() == gone
+        for stops, flow in reversed(ended):
+            self._flow = self._merged(stops, flow, self._flow, entered if whole else None)
+
+    def _blur(self, body: Body) -> None:
+        terms, flow = self._terms, self._flow
+        self.blurred_code.append(body)
+        sketch = Sketch(body, self._state)
+        for var in sketch.stored:
+            if var.size == 1 and var not in self._state.lengths.values():
+                flow.cells[var, 0] = terms.symbol(var.low, var.high)
+            else:
+                self.blurred_writes[var] = None
+        for message in sketch.messages:
+            self.sends.append(Sent(flow.when, message, terms.symbol(0, message.channel.machines - 1), ()))
+        self.arms.update(dict.fromkeys(sketch.arms, 1))
+        if sketch.can_fail:
+            self.fails = terms.or_(self.fails, flow.when)
+        for label in sketch.exits:
+            if label in self._leaving:
+                leaves = terms.symbol(0, 1)
+                self._leaving[label].append(_Flow(terms.and_(flow.when, leaves), flow.cells.copy()))
+                flow.when = terms.and_(flow.when, terms.not_(leaves))
+
+
+class Sketch:
+    """All that some code might do, read from its text alone."""
+
+    def __init__(self, body: Body, state: StateSymbols) -> None:
+        self.stored: dict[Var, None] = {}
+        self.messages: dict[Message, None] = {}
+        self.exits: dict[int, None] = {}
+        self.arms: list[Arm] = []
+        self.can_fail = False
+        for statement in walk.statements(body):
+            match statement:
+                case nodes.Store(var) | nodes.Loop(var) | nodes.Choose(var):
+                    self.stored[var] = None
+                case nodes.If():
+                    self.arms += (id(statement), True), (id(statement), False)
+                case nodes.Check():
+                    self.can_fail = True
+                case nodes.Exit(label):
+                    self.exits[label] = None
+                case nodes.Send(message):
+                    self.messages[message] = None
+                    self.stored |= dict.fromkeys((state.lengths[message.channel], state.ever_sent[message]))
+
+
+def _weight(body: Body) -> int:
+    """How many statements the body would unroll to."""
+    total = len(body) or 1
+    for statement in body:
+        for inner in walk.inner_bodies(statement):
+            if inner:
+                total += _weight(inner) * (statement.limit if isinstance(statement, nodes.Loop) else 1)
+    return total

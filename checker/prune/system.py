@@ -1,0 +1,120 @@
+"""A program as formulas: what its setup, and each step of each machine, does to the state's symbols."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from checker.ir.canonical import canonical_conditions
+from checker.ir.nodes import Body, Var
+from checker.ir.program import Program, Step, cells_of
+from checker.prune.effort import GaveUp
+from checker.prune.symbolic import Arm, Cell, Sent, Sketch, StateSymbols, SymbolicRun
+from checker.prune.terms import Term, Terms, Value
+
+
+@dataclass(eq=False)
+class Effect:
+    """What code does, in terms of the state before it, its arguments and its choices. The defaults say nothing."""
+
+    # None stands for every machine of the group, when encoding them one by one cost too much.
+    machine: int | None = None
+    # Needed for the step's message to be in its channel.
+    waiting: Value = 1
+    finishes: Value = 1
+    fails: Value = 1
+    args: list[Value] = field(default_factory=list)
+    choices: list[Value] = field(default_factory=list)
+    writes: dict[Cell, Value] = field(default_factory=dict)
+    sends: list[Sent] = field(default_factory=list)
+    arms: dict[Arm, Value] = field(default_factory=dict)
+    reads: list[Cell] = field(default_factory=list)
+    is_exact: bool = False
+    blurred_reads: list[Var] = field(default_factory=list)
+    blurred_writes: list[Var] = field(default_factory=list)
+    blurred_code: list[Body] = field(default_factory=list)
+
+
+class System:
+    def __init__(self, program: Program, terms: Terms, detail: int) -> None:
+        self.program = program
+        self.terms = terms
+        self.state = StateSymbols(terms, program)
+        self.detail = detail
+        self.by_step: dict[Step, list[Effect]] = {}
+        # Each part may take half of what is left, so that no one part starves the rest.
+        for step in sorted(program.steps, key=lambda step: not step.args):
+            with terms.effort.at_most(terms.effort.left // 2):
+                self.by_step[step] = self._effects(step)
+        self.by_step = {step: self.by_step[step] for step in program.steps}
+        self.effects = [effect for effects in self.by_step.values() for effect in effects]
+        with terms.effort.at_most(terms.effort.left // 2):
+            self.setup = self._setup()
+        self._blurred = {var for effect in (self.setup, *self.effects) for var in effect.blurred_writes}
+
+    def is_tracked(self, symbol: Term) -> bool:
+        """Whether it is a cell of the state, and every change to it shows in `writes`."""
+        return symbol in self.state.cells and self.state.cells[symbol][0] not in self._blurred
+
+    def after(self, effect: Effect) -> dict[Term, Value]:
+        symbols = self.state.symbols
+        return {symbols[cell]: value for cell, value in effect.writes.items() if cell in symbols}
+
+    def initially(self) -> dict[Term, Value]:
+        return {symbol: self.setup.writes.get(cell, cell[0].low) for symbol, cell in self.state.cells.items()}
+
+    def _setup(self) -> Effect:
+        try:
+            # Its loops run on numbers, which is cheap.
+            run = SymbolicRun(self.state, 8 * self.detail, blank=True)
+            run.run(self.program.setup)
+            return effect_of(run)
+        except (GaveUp, RecursionError):
+            return self.unknown(self.program.setup)
+
+    def _effects(self, step: Step) -> list[Effect]:
+        try:
+            return [self._effect(step, machine) for machine in range(step.group.size)]
+        except (GaveUp, RecursionError):
+            effect = self.unknown(step.body)
+            if step.message:
+                effect.blurred_writes.append(self.state.lengths[step.message.channel])
+            return [effect]
+
+    def unknown(self, body: Body) -> Effect:
+        sketch = Sketch(body, self.state)
+        return Effect(arms=dict.fromkeys(sketch.arms, 1), blurred_writes=list(sketch.stored), blurred_code=[body])
+
+    def _effect(self, step: Step, machine: int) -> Effect:
+        terms, state = self.terms, self.state
+        terms.effort.spend(30)
+        run = SymbolicRun(state, self.detail)
+        cells = cells_of(step.args)
+        args = [terms.symbol(var.low, var.high) for var, _ in cells]
+        run.bind([(step.machine, 0), *cells], [machine, *args])
+        waiting: Value = 1
+        if message := step.message:
+            length = state[state.lengths[message.channel], machine]
+            waiting = terms.and_(state[state.ever_sent[message], 0], terms.apply("<", 0, length))
+            run.resize(message.channel, machine, -1)
+        else:
+            run.require(terms.all(map(run.truth, canonical_conditions(step.args))))
+        run.run(step.body)
+        effect = effect_of(run)
+        effect.machine, effect.waiting, effect.args = machine, waiting, args
+        return effect
+
+
+def effect_of(run: SymbolicRun) -> Effect:
+    return Effect(
+        finishes=run.finishes,
+        fails=run.fails,
+        choices=run.choices,
+        writes=run.writes(),
+        sends=run.sends,
+        arms=run.arms,
+        reads=list(run.reads),
+        is_exact=run.is_exact,
+        blurred_reads=list(run.blurred_reads),
+        blurred_writes=list(run.blurred_writes),
+        blurred_code=run.blurred_code,
+    )

@@ -1,0 +1,78 @@
+"""Invariants in the model's own names."""
+
+from __future__ import annotations
+
+from checker.ir import types
+from checker.prune.symbolic import Cell
+from checker.prune.system import System
+from checker.prune.terms import Term, Value
+
+_LONGEST = 8
+_OPPOSITES = {"==": "!=", "<=": ">"}
+
+
+class Speller:
+    def __init__(self, system: System) -> None:
+        self._system = system
+        self._fields = {
+            var: (group, slot, leaf)
+            for group in system.program.groups
+            for slot in group.fields
+            for var, leaf in zip(slot.variables, types.leaves(slot.type), strict=True)
+        }
+        groups = {channel: group for group in system.program.groups for channel in group.channels}
+        self._channels = {var: groups[channel] for channel, var in system.state.lengths.items()}
+
+    def _name(self, cell: Cell) -> str:
+        var, index = cell
+        if var in self._channels:
+            return f"len({self._channels[var].machine_name(index)}.{var.name})"
+        if var not in self._fields:
+            return f"sent({var.name})"
+        group, slot, leaf = self._fields[var]
+        machine, place = divmod(index, leaf.size)
+        name = f"{group.machine_name(machine)}.{slot.name}"
+        path = leaf.suffix.replace("[]", "").replace("{}", "")
+        if leaf.size > 1 or path != leaf.suffix:
+            # A set's or a dict's cell goes by the key's place in its type.
+            name += f"{{{place}}}" if leaf.suffix.endswith("{}") else f"[{place}]"
+        name += path.rstrip("?#")
+        return f"len({name})" if path.endswith("#") else f"({name} is not None)" if path.endswith("?") else name
+
+    def _number(self, number: Value, beside: Value) -> str:
+        """Beside a field of an enum, a number is one of its members."""
+        cell = self._system.state.cells.get(beside) if isinstance(beside, Term) else None
+        if isinstance(number, int) and cell and cell[0] in self._fields:
+            type_ = self._fields[cell[0]][1].type
+            if isinstance(type_, types.EnumType | types.BoolType):
+                return str(types.decode(type_, [number]))
+        return self._operand(number)
+
+    def constant(self, symbol: Term, number: int) -> str:
+        if (symbol.low, symbol.high) == (0, 1):
+            return self.condition(symbol if number else self._system.terms.not_(symbol))
+        return f"{self.condition(symbol)} == {self._number(number, symbol)}"
+
+    def _operand(self, value: Value) -> str:
+        text = self.condition(value)
+        return text if isinstance(value, int) or value.operator == "symbol" else f"({text})"
+
+    def condition(self, term: Value) -> str:
+        if isinstance(term, int):
+            return str(term)
+        operator, operands = term.operator, term.operands
+        if term.depth > _LONGEST:
+            return "..."
+        if operator == "symbol":
+            return self._name(self._system.state.cells[term])
+        if operator == "select":
+            return "{1} if {0} else {2}".format(*map(self._operand, operands))
+        if operator in ("min", "max"):
+            return f"{operator}({', '.join(map(self.condition, operands))})"
+        if operator == "not":
+            (inner,) = operands
+            if isinstance(inner, int) or inner.operator not in _OPPOSITES:
+                return f"not {self._operand(inner)}"
+            operator, operands = _OPPOSITES[inner.operator], inner.operands
+        left, right = operands
+        return f"{self._number(left, right)} {operator} {self._number(right, left)}"
