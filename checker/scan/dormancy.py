@@ -11,6 +11,7 @@ from checker.scan.cpp.project import Project
 from checker.scan.flow.context import THIS, TooLargeError
 from checker.scan.flow.paths import wake_orders
 from checker.scan.flow.steps import Holder, Op, Phase, Step, Wake, flatten
+from checker.scan.orders import policies_of
 
 AWAKE, DORMANT_ALL, INITIAL = "awake", "dormant_all", "initial"
 _SUBOBJECT = re.compile(r"DefaultSubobject\s*<\s*(\w+)")
@@ -52,7 +53,7 @@ class Dormancy:
         """The policy of an object's actor: by that actor's class where it is known, else by the object's own."""
         is_loose = not self._project.is_actor(holder.type) and not self._project.is_component(holder.type)
         # Nothing says which actor a plain UObject belongs to, so only its own methods can be held to wake it.
-        if not holder.type or (is_loose and holder.identity != THIS):
+        if is_loose and holder.identity != THIS:
             return Policy(AWAKE)
         if holder.actor_type in self._project.classes and self._project.is_component(holder.type):
             by_actor = self._of_class(holder.actor_type)
@@ -89,7 +90,7 @@ class Dormancy:
         for actor, evidence in policies.items():
             with suppress(TooLargeError, RecursionError):
                 for order in wake_orders(steps, actor):
-                    changes = [op for op in order if op in (Op.SET_AWAKE, Op.SET_DORMANT)]
+                    changes = list(policies_of(order))
                     evidence.leaves_awake |= changes[-1:] == [Op.SET_AWAKE]
                     evidence.only_sleeps |= changes == [Op.SET_DORMANT]
 

@@ -47,6 +47,7 @@ def walk_writes(
     walked: dict[Function, Walked] = {}
     too_large: set[Function] = set()
     open_sites: dict[Function, set[Note]] = {}
+    judged_alone: set[Note] = set()
     pending = OrderedDict.fromkeys(usage.naming(tracked))
     while pending:
         function, _ = pending.popitem(last=False)
@@ -67,7 +68,7 @@ def walk_writes(
             )
             continue
         walked[function] = Walked(found, walk.called)
-        sites = {path.change.site for path in found if not _is_complete(path, dormant)}
+        sites = {path.change.site for path in found if not _is_complete(path, dormant)} - judged_alone
         if (walk.hands_out_property and function not in open_sites) or not sites <= open_sites.get(function, set()):
             open_sites.setdefault(function, set()).update(sites)
             relevance.writing.add(function)
@@ -75,6 +76,7 @@ def walk_writes(
             # An entry is judged alone in any case, so only a caller that wakes or marks can add to that.
             if not walk.hands_out_property and is_entry(usage.project, function, usage.bound):
                 callers &= usage.effectful
+                judged_alone |= sites
             pending.update(dict.fromkeys(usage.in_order(callers)))
     return walked
 

@@ -74,7 +74,7 @@ class Judge:
             policy.dormancy if policy.dormancy == AWAKE else str(self._chosen.get("DORMANCY", policy.dormancy)).lower()
         )
         # Code that puts a switching actor to sleep finds it awake.
-        if policy.switches and orders.wakes_of(order)[:1] == (Op.SET_DORMANT,):
+        if policy.switches and orders.policies_of(order)[:1] == (Op.SET_DORMANT,):
             dormancy = AWAKE
         if dormancy not in (DORMANT_ALL, INITIAL) and Op.SET_DORMANT not in order:
             order = orders.without_wakes(order)

@@ -65,6 +65,10 @@ def wakes_of(order: Order) -> Order:
     return tuple(op for op in order if op in WAKES)
 
 
+def policies_of(order: Order) -> Order:
+    return tuple(op for op in order if op in _POLICIES)
+
+
 def mark_for(change: Op) -> Op:
     return {Op.WRITE: Op.MARK_PROPERTY, Op.REMOVE: Op.MARK_ARRAY}.get(change, Op.MARK_ITEM)
 

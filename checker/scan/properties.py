@@ -40,8 +40,6 @@ class Properties:
             if "REPLIFETIME" in function.body or "DISABLE_REPLICATED" in function.body:
                 self._read_registrations(function)
         self.all = [each for each in self._declared.values() if each]
-        members = ((each, project.find_field(each.owner, each.name)) for each in reversed(self.all) if each.fast_array)
-        self.of_type = {member.type.name: each for each, member in members if member}
 
     def find(self, owner: str, name: str) -> Property | None:
         for each in self._project.lineage(owner):

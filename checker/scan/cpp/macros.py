@@ -10,7 +10,7 @@ MAX_EXPANDED_CHARACTERS = 4 * 2**20
 
 SCOPE_EXIT = "OnScopeExit__"
 _NAME = re.compile(r'"[^"\n]*"|\b[^\W\d]\w*')
-_CAPITALS = re.compile(r'"[^"\n]*"|\b(?:[A-Z][A-Z0-9]++(?:_\w*|\b)|__\w+|check\w*|ensure\w*)')
+_CAPITALS = re.compile(r'"[^"\n]*"|\b(?:[A-Z][A-Z0-9]++(?:_\w*|\b)|__\w+|check\w*|ensure\w*|Expose_TNameOf)')
 _OPENING = re.compile(r"\s*\(")
 _PARENTHESIS = re.compile(r"[()]")
 _NEXT = re.compile(r"\s*(.?)")
@@ -20,10 +20,11 @@ _ANNOTATIONS = {"UPROPERTY", "UFUNCTION"}
 _MEANINGFUL = re.compile(r"(DOREPLIFETIME|MARK_PROPERTY_DIRTY|COMPARE_ASSIGN_AND_MARK|DISABLE_REPLICATED_PR)\w*")
 _DROPPED_CALLS = re.compile(
     r"U(CLASS|STRUCT|ENUM|INTERFACE|META|PARAM|DELEGATE)|GENERATED_\w*BODY\w*|\w*DEPRECATED\w*|RIGVM_METHOD"
+    r"|Expose_TNameOf"
     r"|(MS|GCC)_(ALIGN|PACK)|UE_REQUIRES|__declspec|__pragma|__attribute__"
 )
 _DROPPED_WORDS = re.compile(
-    r"\w+_(API|EXPORT)|FORCE(NO)?INLINE\w*|UE_(FORCEINLINE\w*|NODISCARD\w*|NORETURN|LIFETIMEBOUND|REWRITE)|RESTRICT"
+    r"\w+_(API|EXPORT)|FORCE(NO)?INLINE\w*|UE_(FORCEINLINE\w*|NODISCARD\w*|NORETURN|LIFETIMEBOUND|REWRITE)|RESTRICT|VARARGS"
     r"|UE_COLD|UE_DEBUG_SECTION"
     r"|PRAGMA_\w+|UE_(DIS|EN)ABLE_OPTIMIZATION\w*|THIRD_PARTY_INCLUDES_\w+|\w+_SLATE_FUNCTION_BUILD_OPTIMIZATION"
     r"|CONSTEXPR|WINAPI|CALLBACK|STDCALL|DLL(EX|IM)PORT|__(stdcall|cdecl|forceinline)"
@@ -33,6 +34,7 @@ _DIAGNOSTICS = re.compile(
     r"(DECLARE|DEFINE|IMPLEMENT|SLATE|TRACE|CSV|LLM)_\w*|(\w+_)?([CV]?LOG|STAT|SCOPED?)(_\w*|FMT)?"
 )
 _UNREAL_CLASS = re.compile(r"[AUFS][A-Z0-9]*_\w*[a-z]\w*")
+_ASSERTION = re.compile(r"check(f|Slow|fSlow|NoEntry)?|ensure(Always)?(Msgf)?")
 _SPECIFIER = re.compile(r'\s*(\w*)\s*(?:=\s*"?(\w+))?')
 
 # C++ that tree-sitter's grammar lacks, and the nearest thing that it has.
@@ -42,6 +44,7 @@ _GRAMMAR_GAPS = [
         (r": ?\d+ ?(?=(=|\{) ?(true|false|0|1) ?\}?;)", " "),
         (r"= ?\{ ?\}(?=\s?[,)])", "= 0"),
         (r"->\*", "->"),
+        (r"using typename ", "using "),
         (r"operator ?(?:->|\*)\(\)(?=\s?[-.;,)])", "Get()"),
         (r"if (ensure\w*\(.{0,200}\))(?=[ \t]*\n)", r"if (\1)"),
         (r'"\)\]\];', '")]]'),
@@ -196,19 +199,23 @@ def _call_replacement(name: str, arguments: str, starts: bool, following: str, e
         return f'[[{name}("{" ".join(words)}")]]'
     if _DROPPED_CALLS.fullmatch(name):
         return " "
+    if name in ("SLATE_BEGIN_ARGS", "SLATE_USER_ARGS"):
+        return "FArguments()"
     if name == "PURE_VIRTUAL":
         return "= 0;"
     if name == "TEXT":
         return '""' if "(" in arguments or not arguments.lstrip().startswith('"') else arguments
-    lacks_semicolon = following.isalpha() or following in "_}[~" or (following == "(" and ends_line)
+    lacks_semicolon = following.isalpha() or following in "_[~" or (following in "(}" and ends_line)
+    if _MEANINGFUL.fullmatch(name):
+        return f"{name}({arguments});" if lacks_semicolon or following == "}" else None
     if not starts or not (lacks_semicolon or following in ";{"):
         return None
-    if name.startswith(("check", "ensure")) or _MEANINGFUL.fullmatch(name):
-        return f"{name}({arguments});" if lacks_semicolon and (ends_line or name.isupper()) else None
+    if _ASSERTION.fullmatch(name):
+        return f"{name}({split_outside_brackets(arguments)[0]});" if lacks_semicolon else None
     if "_" not in name or not name.partition("_")[0].isupper() or _UNREAL_CLASS.fullmatch(name):
         return None
     if following == "{":
-        return "Defined()" if name == "SLATE_BEGIN_ARGS" else " "
+        return " "
     if _DIAGNOSTICS.fullmatch(name):
         return " " if following == ";" else ";"
     # With names alone for arguments, this parses both as a statement and as a declaration.

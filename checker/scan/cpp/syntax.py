@@ -9,7 +9,7 @@ from tree_sitter import Language, Node, Parser
 
 _SMART_POINTERS = {
     *("TObjectPtr", "TWeakObjectPtr", "TStrongObjectPtr", "TSoftObjectPtr", "TScriptInterface", "TSubclassOf"),
-    *("TSharedPtr", "TSharedRef", "TWeakPtr", "TUniquePtr", "TNonNullPtr"),
+    *("TSharedPtr", "TSharedRef", "TWeakPtr", "TUniquePtr", "TNonNullPtr", "TNotNull", "TActorIterator"),
 }
 _WRAPPERS = {"init", "pointer", "reference", "array", "function", "parenthesized", "attributed"}
 DECLARATORS = {f"{prefix}{kind}_declarator" for kind in _WRAPPERS for prefix in ("", "abstract_")}

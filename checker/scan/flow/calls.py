@@ -10,7 +10,7 @@ from tree_sitter import Node
 from checker.scan.cpp.declarations import Function, Parameter, read_parameters
 from checker.scan.cpp.syntax import Type, qualified_name, text
 from checker.scan.flow import engine
-from checker.scan.flow.context import Frame
+from checker.scan.flow.context import THIS, Frame
 from checker.scan.flow.engine_calls import Call, EngineCalls
 from checker.scan.flow.roles import phase_of, runs_on_client_only
 from checker.scan.flow.steps import Block, Formula, Phase, Step, Test, join
@@ -62,6 +62,11 @@ class Calls(EngineCalls):
                 arguments=call.arguments[1:],
             )
         return self._dispatch(call)
+
+    def subscript(self, node: Node, container: Value, index: Value) -> Value:
+        if container.place and self.project.find_definitions(container.type.name, "operator[]"):
+            return self._dispatch(Call(node, "operator[]", "", container, False, (), [], [index]))
+        return self.element(container, index)
 
     def _dispatch(self, call: Call) -> Value:
         targets = [] if call.name in engine.KNOWN_ANSWERS or call.name in engine.CASTS else self._targets(call)
@@ -135,11 +140,12 @@ class Calls(EngineCalls):
         self, call: Call, receiver: Value, inherited: list[Function]
     ) -> list[tuple[Formula, Value | None, list[Function]]]:
         reaching: dict[str, list[str]] = {}
+        is_own = receiver.identity in (THIS, f"{THIS}.owner")
         for subclass in self.project.descendants(receiver.type.name):
             self.spend()
             found = self._overloads(call, subclass)
-            matters = found and (found[0] in self.relevance.writing or found[0] in self.relevance.waking)
-            if found and found != inherited and (matters or not inherited):
+            matters = found and (found[0] in self.relevance.writing or (is_own and found[0] in self.relevance.waking))
+            if found and found != inherited and (matters or (is_own and not inherited)):
                 reaching.setdefault(found[0].scope, []).append(subclass)
         return [
             (

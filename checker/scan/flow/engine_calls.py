@@ -69,12 +69,7 @@ class EngineCalls(Expressions):
     def engine_call(self, call: Call) -> Value:
         """The value and the effects of a call that leads out of the scanned code."""
         name, receiver, first = call.name, call.receiver, call.argument(0)
-        if (
-            receiver
-            and receiver.place
-            and not receiver.type.pointer
-            and (result := self._on_property(call, receiver, receiver.place))
-        ):
+        if receiver and receiver.place and (result := self._on_property(call, receiver, receiver.place)):
             return result
         operands = [Value(receiver.identity), *call.arguments] if receiver else call.arguments
         term = self.term(f"{name}{call.template}", *operands)
@@ -87,6 +82,8 @@ class EngineCalls(Expressions):
         if name in engine.CASTS and call.template:
             target = call.template[0]
             return self.cast(first, target if "_" in name else target._replace(pointer=True))
+        if name == "TActorRange":
+            return Value(term, Type(name, tuple(each._replace(pointer=True) for each in call.template)))
         if engine.PASS_THROUGH.fullmatch(name):
             return first
         if name in ("IsValid", "IsValidLowLevel", "IsValidChecked"):

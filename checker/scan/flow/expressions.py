@@ -24,6 +24,9 @@ class Expressions(Context, ABC):
     def call(self, node: Node) -> Value: ...
 
     @abstractmethod
+    def subscript(self, node: Node, container: Value, index: Value) -> Value: ...
+
+    @abstractmethod
     def statement(self, node: Node | None) -> None: ...
 
     def evaluate(self, node: Node | None) -> Value:
@@ -50,9 +53,8 @@ class Expressions(Context, ABC):
                 return self.member(self.receiver(node), qualified_name(field("field"))[0][-1])
             case "subscript_expression":
                 container, indices = self.evaluate(field("argument")), field("indices")
-                return self.element(
-                    container, self.evaluate(indices.named_child(0) if indices and indices.named_child_count else None)
-                )
+                index = [self.unknown(), *map(self.evaluate, indices.named_children if indices else ())][-1]
+                return self.subscript(node, container, index)
             case "call_expression":
                 return self.call(node)
             case "assignment_expression":

@@ -56,6 +56,8 @@ class _State(NamedTuple):
     change: Change | None = None
     first_writer: str = ""
     doubt: Note | None = None
+    # An item was removed after the edit that is followed, and may be that very item.
+    maybe_removed: bool = False
 
 
 class _Way(NamedTuple):
@@ -201,13 +203,16 @@ class _Search:
                 yield state, way
                 return
             state = state._replace(first_writer=state.first_writer or step.site.function)
+            if step.op is Op.REMOVE and state.change and state.change.op is Op.EDIT:
+                state = state._replace(maybe_removed=True)
             yield state, way
             if state.change is None and self.subject and step.item == self.subject.item:
                 for call in step.calls:
                     way = way.then(call)
                 yield state._replace(change=step, order=normalise((*state.order, step.op))), way.then(step.site)
         elif isinstance(step, Mark | Wake):
-            order = normalise((*state.order, self._op(step)))
+            op = self._op(step)
+            order = normalise((*state.order, Op.MARK_ITEM if op is Op.MARK_ARRAY and state.maybe_removed else op))
             yield state._replace(order=order), way if order == state.order else way.then(step.site)
         elif isinstance(step, Doubt):
             yield state._replace(doubt=state.doubt or step.site), way

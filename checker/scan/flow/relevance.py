@@ -41,11 +41,8 @@ class Usage:
         return self.with_callers(self.users_of(_DORMANCY_WORDS), levels=2)
 
     def naming(self, properties: set[Property]) -> list[Function]:
-        """The functions that name these properties, and FastArrays' methods, which change one without naming it."""
-        project = self.project
-        members = (project.find_field(each.owner, each.name) for each in properties if each.fast_array)
-        arrays = {base for member in members if member for base in project.lineage(member.type.name)}
-        found = {function for function in project.functions if function.scope in arrays}
+        """The functions that may name these properties."""
+        project, found = self.project, set()
         owners: defaultdict[str, set[str]] = defaultdict(set)
         for each in properties:
             owners[each.name].add(each.owner)

@@ -23,7 +23,11 @@ def runs_on_client_only(project: Project, function: Function) -> bool:
 def phase_of(project: Project, properties: Properties, function: Function) -> Phase:
     if function.name == function.scope:
         return Phase.CONSTRUCTION
-    if function.name.startswith("~") or properties.is_rep_notify(function) or runs_on_client_only(project, function):
+    if (
+        function.name.startswith(("~", "Serialize"))
+        or properties.is_rep_notify(function)
+        or runs_on_client_only(project, function)
+    ):
         return Phase.ELSEWHERE
     return engine.PHASES.get(function.name, Phase.PLAY)
 

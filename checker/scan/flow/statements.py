@@ -18,7 +18,6 @@ from checker.scan.flow.steps import (
     Block,
     Exit,
     Formula,
-    Holder,
     Later,
     Not,
     Op,
@@ -29,7 +28,7 @@ from checker.scan.flow.steps import (
     join,
     negate,
 )
-from checker.scan.flow.values import Closure, Part, Place, Value, constant, truth
+from checker.scan.flow.values import Closure, Value, constant, truth
 from checker.scan.notes import Note
 
 _CONTROL = {"return", "if", "else", "break", "continue", "for", "while", "switch"}
@@ -42,7 +41,7 @@ class Walk(Calls):
 
     def walk(self, function: Function) -> list[Step]:
         phase = phase_of(self.project, self.properties, function)
-        this = self._this(function)
+        this = Value(THIS, Type(function.scope, pointer=True)) if self.project.is_class(function.scope) else None
         frame = self.new_frame(function, this, phase)
         if this and function.name in engine.WHILE_AWAKE:
             site = Note(function.file, function.line, "the actor is awake", function.title)
@@ -53,15 +52,6 @@ class Walk(Calls):
             if id(closure) not in self.invoked:
                 self._run_later(closure, step, maker)
         return self.steps
-
-    def _this(self, function: Function) -> Value | None:
-        if not self.project.is_class(function.scope):
-            return None
-        this = Value(THIS, Type(function.scope, pointer=True))
-        if found := self.properties.of_type.get(function.scope):
-            # With no caller there is no actor, so a FastArray's own method can only lack a mark.
-            return this._replace(place=Place(Holder(THIS, "", f"{THIS}.owner", ""), found, Part.FAST_ARRAY))
-        return this
 
     def _run_later(self, closure: Closure, step: Later, maker: Frame) -> None:
         phase = Phase.ELSEWHERE if maker.phase is Phase.ELSEWHERE else Phase.PLAY
@@ -177,6 +167,9 @@ class Walk(Calls):
                 self.bind(text(part), kind, element)
         elif node.type != "do_statement":
             self._condition(field("condition"))
+            counters = [self.frame.names.get(word) for word in re.findall(r"\w+", text(field("update")))]
+            later_turn: list[Step] = [Assign(each.term, None) for each in counters if each and each.mutable]
+            self.branch(Test(self.fresh(), likely=False), later_turn, [])
         loop, turn = self.fresh(), self.fresh()
         self.frame.breaks.append(loop)
         self.frame.continues.append(turn)
