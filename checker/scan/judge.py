@@ -88,8 +88,7 @@ class Judge:
     def rule_on(self, cases: Iterable[Case]) -> dict[Case, Ruling]:
         """Each round of questions depends on the answers to the one before."""
         cases = list(dict.fromkeys(cases))
-        self._ask(cases)
-        lost = [case for case in cases if self._verdicts[case] == "violated"]
+        lost = [case for case, verdict in zip(cases, self.verdicts(cases), strict=True) if verdict == "violated"]
         self._ask(case.always_awake() for case in lost)
         self._ask(self._marked(case) for case in lost)
         rulings = {case: self._diagnose(case) for case in cases}
@@ -98,6 +97,10 @@ class Judge:
             case: ruling._replace(fixed=None) if ruling.fixed and self._verdicts[ruling.fixed] != "holds" else ruling
             for case, ruling in rulings.items()
         }
+
+    def verdicts(self, cases: Sequence[Case]) -> list[Verdict]:
+        self._ask(cases)
+        return [self._verdicts[case] for case in cases]
 
     def _marked(self, case: Case) -> Case:
         """The case with a mark, if it loses the change even on an actor that never sleeps."""

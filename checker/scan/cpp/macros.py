@@ -204,7 +204,7 @@ def _call_replacement(name: str, arguments: str, starts: bool, following: str, e
     if name == "PURE_VIRTUAL":
         return "= 0;"
     if name == "TEXT":
-        return '""' if "(" in arguments or not arguments.lstrip().startswith('"') else arguments
+        return arguments if re.fullmatch(r'"[^"]*"', arguments) else '""'
     lacks_semicolon = following.isalpha() or following in "_[~" or (following in "(}" and ends_line)
     if _MEANINGFUL.fullmatch(name):
         return f"{name}({arguments});" if lacks_semicolon or following == "}" else None

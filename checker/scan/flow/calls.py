@@ -220,7 +220,10 @@ class Calls(EngineCalls):
         missing = [_default(each.default) or self.unknown() for each in defaults[len(call.arguments) :]]
         events, first_step, first_lambda = self.events, len(self.steps), len(self.lambdas)
         result = self.run(frame, function.tree, function.parameters, [*call.arguments, *missing])
-        if self.events == events and not lent and not self._leaves_lambda(first_lambda):
+        if not writes and not lent:
+            # No lambda of the callee's has a write that could be a finding.
+            del self.lambdas[first_lambda:]
+        if self.events == events and not lent and not writes:
             if not result.place and not result.fresh and not frame.hops:
                 self.relevance.idle.add(key)
             if not answers and not result.place and not result.fresh:
@@ -228,9 +231,6 @@ class Calls(EngineCalls):
                 return opaque
         has_answer = result.fresh or result.constant or result.truth is not None or result.place or result.type.name
         return result if has_answer else opaque
-
-    def _leaves_lambda(self, since: int) -> bool:
-        return any(id(closure) not in self.invoked for closure, _, _ in self.lambdas[since:])
 
     def _lends(self, call: Call, receiver: Value | None, function: Function) -> bool:
         """Whether a call hands over something of the caller's that the callee can change or run."""
@@ -250,7 +250,7 @@ class Calls(EngineCalls):
         return Frame(function, this, ChainMap(), self.fresh(), phase, within=within, returns=function.returns)
 
     def invoke(self, node: Node, closure: Closure, arguments: list[Value]) -> Value:
-        self.invoked.add(id(closure))
+        self.invoked[id(closure)] = closure
         if len(self.frames) >= MAX_CALL_DEPTH:
             self.doubt(node, f"calls nest more than {MAX_CALL_DEPTH} deep")
             return self.unknown()

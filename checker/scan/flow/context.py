@@ -80,7 +80,7 @@ class Context:
         self.added_to: set[tuple[str, str]] = set()
         # Each lambda that was made. Those that nothing invokes are walked last, as code that runs later.
         self.lambdas: list[tuple[Closure, Later, Frame]] = []
-        self.invoked: set[int] = set()
+        self.invoked: dict[int, Closure] = {}
         self._versions: Counter[str] = Counter()
         self._terms: dict[tuple[str, ...], str] = {}
         self._serial = 0

@@ -35,6 +35,7 @@ class AFerry : public AActor
 	void Depart() { SetNetDormancy(DORM_Awake); Distance = 0; }
 	void Sail() { Distance++; } // expect: never-woken (warning)
 	void Arrive() { Distance = 100; SetNetDormancy(DORM_DormantAll); }
+	void Moor() { Distance = 0; FlushNetDormancy(); SetNetDormancy(DORM_DormantAll); }
 	void WakesLate() { Distance = 1; SetNetDormancy(DORM_Awake); } // expect: write-before-wake
 };
 
@@ -85,9 +86,18 @@ class UCachingComponent : public UActorComponent
 	void Simulated() { if (GetOwnerRole() != ROLE_Authority) Links++; }
 };
 
+class AHarbourMaster : public AActor
+{
+	void EveryBuoy() { for (TActorIterator<ABuoy> It(GetWorld()); It; ++It) It->Light = 0; } // expect: never-woken
+	void InRange() { for (auto* Buoy : TActorRange<ABuoy>(GetWorld())) { Buoy->FlushNetDormancy(); Buoy->Light = 0; } }
+	TObjectPool<UCargoItem> Pool;
+	void Pooled() { UCargoItem* Item = Pool.Acquire(); Item->Fill(); }
+};
+
 class UCargoItem : public UObject
 {
 	UPROPERTY(Replicated) int32 Weight;
 	void Right() { GetTypedOuter<AActor>()->FlushNetDormancy(); Weight++; }
+	void Fill() { Weight = 1; }
 	void Wrong() { Weight++; } // expect: never-woken
 };
