@@ -41,7 +41,7 @@ def main() -> int:
         for size in _SIZES:
             source = Path(temporary, str(size))
             _write_project(source, size)
-            scan = [*CHECKER, "scan", source, "--json", "--out", Path(temporary, f"out{size}")]
+            scan = [*CHECKER, "scan", str(source), "--json", "--out", f"{source}-out"]
             jobs[f"scan {size}"] = partial(measure, scan, statuses=[1])
             jobs[f"parse {size}"] = partial(measure, [sys.executable, "-c", _PARSE_ONLY, source])
         runs = in_turns(jobs, _ROUNDS)

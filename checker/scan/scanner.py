@@ -40,14 +40,11 @@ def scan(places: Sequence[pathlib.Path], judge: Judge, assume_dormant: bool = Fa
         )
         raise BadInput(f"there is no C++ to read in {', '.join(map(str, places))}", hint=hint)
     suspects, properties = find_suspects(sources, skipped, assume_dormant, judge.all_push)
-    found = _first_writes(list(_judged(suspects, judge, skipped)))
+    found = _once_each(_first_writes(list(_judged(suspects, judge, skipped))))
     ignored = {source.file: source.ignored for source in sources}
-    heeded = [
-        each
-        for each in found
-        if ignored[each.site.file].get(each.site.line, frozenset()).isdisjoint((each.rule, EVERY_RULE))
+    findings = [
+        each for each in found if {each.rule, EVERY_RULE}.isdisjoint(ignored[each.site.file].get(each.site.line, ()))
     ]
-    findings = _once_each(heeded)
     return Scan(
         findings,
         sorted(set(skipped)),
@@ -56,7 +53,7 @@ def scan(places: Sequence[pathlib.Path], judge: Judge, assume_dormant: bool = Fa
         writes=len({each.path.change.site for each in suspects}),
         any_dormant=any(each.policy.dormancy != AWAKE for each in suspects),
         checks=judge.checks,
-        ignored=len(_once_each(found)) - len(findings),
+        ignored=len(found) - len(findings),
     )
 
 

@@ -3,65 +3,49 @@
 from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import PurePath
 
 from tree_sitter import Node
 
 from checker.scan.cpp.declarations import Function, Parameter, read_parameters
 from checker.scan.cpp.syntax import Type, qualified_name, text
 from checker.scan.flow import engine
-from checker.scan.flow.context import THIS, Frame
-from checker.scan.flow.engine_calls import Call, EngineCalls
+from checker.scan.flow.context import Frame
+from checker.scan.flow.engine_calls import Call
+from checker.scan.flow.resolution import Resolution, Target
 from checker.scan.flow.roles import phase_of, runs_on_client_only
-from checker.scan.flow.steps import Block, Formula, Phase, Step, Test, join
+from checker.scan.flow.steps import Block, Branch, Phase, Step, Test
 from checker.scan.flow.values import Closure, Value, constant, is_flag
 
 MAX_CALL_DEPTH = 24
 # A body this short is followed for its result alone: an accessor, or a check for authority.
 SHORT_BODY = 400
 MAX_ASIDES = 3
+# A wake or a mark that is further off, among other objects, is unlikely to be the caller's.
 MAX_HOPS = 2
+_NAMES = ("identifier", "qualified_identifier", "template_function", "primitive_type")
 
 
-class Calls(EngineCalls):
+class Calls(Resolution):
     def call(self, node: Node) -> Value:
         callee, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
-        receiver, implicit = self.frame.this and self.dereference(self.frame.this), True
+        receiver, implicit, local = self.frame.this and self.dereference(self.frame.this), True, None
         if callee and callee.type == "field_expression":
             receiver, implicit, callee = self.receiver(callee), False, callee.child_by_field_name("field")
-        elif callee and callee.type not in (
-            "identifier",
-            "qualified_identifier",
-            "template_function",
-            "primitive_type",
-        ):
-            receiver, implicit = self.evaluate(callee), False
-            if receiver.closure:
-                return self.invoke(
-                    node, receiver.closure, [self.evaluate(each) for each in listed.named_children] if listed else []
-                )
-        (*scopes, name), template = qualified_name(callee)
+        elif callee and (callee.type not in _NAMES or text(callee) in self.frame.names):
+            local = self.evaluate(callee)
         nodes = listed.named_children if listed else []
-        call = Call(
-            node, name, scopes[-1] if scopes else "", receiver, implicit, template, nodes, [*map(self.evaluate, nodes)]
-        )
-        if implicit and not scopes and name in self.frame.names:
-            closure = self.frame.names[name].closure
-            return self.invoke(node, closure, call.arguments) if closure else self.unknown()
-        if name.startswith("Execute_") and call.arguments:
-            target = (
-                self.cast(self.dereference(call.arguments[0]), Type(call.scope))
-                if call.arguments[0].type.name in ("", "AActor", "UObject")
-                else self.dereference(call.arguments[0])
-            )
-            call = call._replace(
-                name=name.removeprefix("Execute_"),
-                scope="",
-                receiver=target,
-                implicit=False,
-                arguments=call.arguments[1:],
-            )
-        return self._dispatch(call)
+        arguments = [self.evaluate(each) for each in nodes]
+        if local:
+            return self.invoke(node, local.closure, arguments) if local.closure else self.unknown()
+        (*scopes, name), template = qualified_name(callee)
+        scope = scopes[-1] if scopes else ""
+        if name.startswith("Execute_") and arguments:
+            # An interface's method: `IUsable::Execute_Use(Object, ...)`.
+            receiver = self.dereference(arguments.pop(0))
+            if receiver.type.name not in self.project.classes:
+                receiver = self.cast(receiver, Type(scope))
+            name, scope, implicit = name.removeprefix("Execute_"), "", False
+        return self._dispatch(Call(node, name, scope, receiver, implicit, template, nodes, arguments))
 
     def subscript(self, node: Node, container: Value, index: Value) -> Value:
         if container.place and self.project.find_definitions(container.type.name, "operator[]"):
@@ -69,30 +53,26 @@ class Calls(EngineCalls):
         return self.element(container, index)
 
     def _dispatch(self, call: Call) -> Value:
-        targets = [] if call.name in engine.KNOWN_ANSWERS or call.name in engine.CASTS else self._targets(call)
+        targets = [] if call.name in engine.KNOWN_ANSWERS or call.name in engine.CASTS else self.targets(call)
         # A class's own ForceNetUpdate, say, stands in for the engine's.
-        is_replaced = bool(targets) and targets[-1][0] is True and not call.scope.endswith("NetPushModelHelpers")
+        is_replaced = bool(targets) and targets[-1].condition is True
         if not is_replaced and self.replication_call(call):
             return self.unknown()
         if pooled := self.pool_call(call):
             return pooled
         if not targets:
             return self._leave_scanned_code(call)
+        if len(targets) == 1:
+            return self._follow(call, targets[0], is_only_target=True)
         result, values = self.fresh(), []
-        chain: list[Step] = []
-        choices = [(when, receiver, each) for when, receiver, functions in targets for each in functions]
-        for index, (when, receiver, function) in reversed(list(enumerate(choices))):
+        chain: list[Step] | None = None
+        for target in reversed(targets):
             with self.collecting() as steps:
-                value = self._follow(call, receiver, function, len(choices) == 1)
-                self.store(result, value)
-            values.append(value)
-            if index + 1 < len(choices) and choices[index + 1][0] == when:
-                when = join(False, when, Test(self.fresh()))
-            with self.collecting() as chosen:
-                self.branch(when if index + 1 < len(choices) else True, steps, chain)
-            chain = chosen
-        self.steps += chain
-        return values[0] if len(values) == 1 else self.merge(result, values)
+                values.append(self._follow(call, target, is_only_target=False))
+                self.store(result, values[-1])
+            chain = steps if chain is None else [Branch(target.condition, steps, chain)]
+        self.steps += chain or []
+        return self.merge(result, values)
 
     def _leave_scanned_code(self, call: Call) -> Value:
         if engine.IMMEDIATE_CALLS.fullmatch(call.name):
@@ -104,97 +84,22 @@ class Calls(EngineCalls):
                     self.branch(Test(self.fresh(), likely=True), steps, [])
         return self.engine_call(call)
 
-    def _targets(self, call: Call) -> list[tuple[Formula, Value | None, list[Function]]]:
-        """The functions that a call may reach: each with the condition for it, and the receiver as it then is."""
-        receiver, project = call.receiver, self.project
-        if call.scope:
-            bases = project.lineage(self.frame.function.scope)
-            scope = {"Super": bases[1] if bases[1:] else "", "ThisClass": bases[0]}.get(call.scope, call.scope)
-            found = self._overloads(call, scope) if scope else []
-            own = receiver and (scope in project.lineage(receiver.type.name))
-            return [(True, receiver if own else None, found)] if found else []
-        if receiver is None or (call.implicit and not self._is_method(receiver.type.name, call.name)):
-            free = [each for each in project.named.get(call.name, ()) if not project.is_class(each.scope)]
-            if free or receiver is None:
-                return [(True, None, self._best(call, free))] if free else []
-        kind = receiver.type.name
-        if kind in ("", "auto") and not call.implicit and not receiver.place:
-            named = project.named.get(call.name, ())
-            if 0 < len(named) < 8 and len({each.scope for each in named}) == 1 and _is_distinctive(call.name):
-                kind = named[0].scope
-                receiver = self.cast(receiver, Type(kind, pointer=True))
-        found = self._overloads(call, kind) if kind else []
-        targets: list[tuple[Formula, Value | None, list[Function]]] = []
-        declarations = project.find_methods(kind, call.name)
-        if (
-            any(each.virtual or "blueprintnativeevent" in (each.specifiers or ()) for each in declarations)
-            and not receiver.place
-        ):
-            targets = self._overrides(call, receiver, found)
-        return [*targets, (True, receiver, found)] if found else targets
-
-    def _is_method(self, kind: str, name: str) -> bool:
-        return bool(self.project.find_methods(kind, name) or self.project.find_definitions(kind, name))
-
-    def _overrides(
-        self, call: Call, receiver: Value, inherited: list[Function]
-    ) -> list[tuple[Formula, Value | None, list[Function]]]:
-        reaching: dict[str, list[str]] = {}
-        is_own = receiver.identity in (THIS, f"{THIS}.owner")
-        for subclass in self.project.descendants(receiver.type.name):
-            self.spend()
-            found = self._overloads(call, subclass)
-            matters = found and (found[0] in self.relevance.writing or (is_own and found[0] in self.relevance.waking))
-            if found and found != inherited and (matters or (is_own and not inherited)):
-                reaching.setdefault(found[0].scope, []).append(subclass)
-        return [
-            (
-                _any_of([Test(f"class of {receiver.identity}", each) for each in subclasses]),
-                self.cast(receiver, Type(scope, pointer=True)),
-                self._overloads(call, subclasses[0]),
-            )
-            for scope, subclasses in reaching.items()
-        ]
-
-    def _overloads(self, call: Call, scope: str) -> list[Function]:
-        find = self.project.find_definitions
-        return self._best(call, find(scope, call.name) or find(scope, f"{call.name}_Implementation"))
-
-    def _best(self, call: Call, functions: list[Function]) -> list[Function]:
-        """The overloads that fit the arguments best."""
-        if len(functions) < 2:
-            return functions
-
-        here = PurePath(self.frame.function.file).parts
-
-        def fit(function: Function) -> tuple[int, ...]:
-            extra = len(function.parameters) - len(call.arguments)
-            pairs = zip(function.parameters, call.arguments, strict=False)
-            matches = sum(parameter.type.name in self.project.lineage(value.type.name) for parameter, value in pairs)
-            is_caller = function is self.frame.function
-            nearness = sum(a == b for a, b in zip(PurePath(function.file).parts, here, strict=False))
-            return extra >= 0, not is_caller, matches, -abs(extra), not function.const, nearness
-
-        fits = [fit(function) for function in functions]
-        best = max(fits)
-        return [function for function, each in zip(functions, fits, strict=True) if each == best][:4]
-
-    def _follow(self, call: Call, receiver: Value | None, function: Function, is_only_target: bool) -> Value:
+    def _follow(self, call: Call, target: Target, is_only_target: bool) -> Value:
+        """Walk the callee if it can write, wake or mark for the caller, or is short and gives an answer."""
+        _, receiver, function = target
         values = [receiver, *call.arguments] if receiver else call.arguments
-        opaque = Value(
-            self.term(function.title, *(Value(each.identity) for each in values)), self.resolve(function.returns)
-        )
+        term = self.term(function.title, *(Value(each.identity) for each in values))
+        opaque = Value(term, self.resolve(function.returns))
         if any(frame.function is function for frame in self.frames):
             return opaque
         self.called.add(function)
         key = (function, tuple(each.type.name for each in values))
-        lent = self._lends(call, receiver, function)
-        writes = function in self.relevance.writing
-        # A wake or a mark far off among other objects is unlikely to be the caller's.
         own = self.frame.this.identity if self.frame.this else None
         hops = self.frame.hops + (receiver is not None and not receiver.place and receiver.identity != own)
-        wakes = function in self.relevance.waking and key not in self.relevance.idle and hops <= MAX_HOPS
-        acts = lent or ((writes or wakes) and not (receiver and receiver.fresh and self.relevance.tracked))
+        is_spawning = receiver and receiver.fresh and self.relevance.tracked
+        writes = self._lends(call, receiver, function) or (function in self.relevance.writing and not is_spawning)
+        may_wake = function in self.relevance.waking and key not in self.relevance.idle
+        acts = writes or (may_wake and hops <= MAX_HOPS and not is_spawning)
         is_short = len(function.body) < SHORT_BODY and function.returns != Type("void")
         answers = is_short and is_only_target and self.frame.asides < MAX_ASIDES
         if runs_on_client_only(self.project, function) or not (acts or answers):
@@ -202,35 +107,39 @@ class Calls(EngineCalls):
         if len(self.frames) >= MAX_CALL_DEPTH:
             self.doubt(call.node, f"calls nest more than {MAX_CALL_DEPTH} deep")
             return opaque
+
+        frame = self._callee_frame(call, target)
+        frame.asides, frame.hops = 0 if acts else self.frame.asides + 1, 0 if writes else hops
+        events, first_step, first_lambda = self.events, len(self.steps), len(self.lambdas)
+        result = self.run(frame, function.tree, function.parameters, self._with_defaults(call, function))
+        if not writes:
+            del self.lambdas[first_lambda:]
+            if self.events == events and not result.place and not result.fresh:
+                if not hops:
+                    self.relevance.idle.add(key)
+                if not answers:
+                    del self.steps[first_step:]
+                    return opaque
+        has_answer = result.fresh or result.constant or result.truth is not None or result.place or result.type.name
+        return result if has_answer else opaque
+
+    def _callee_frame(self, call: Call, target: Target) -> Frame:
+        _, receiver, function = target
         caller, site = self.frame, self.note(call.node, f"calls {function.title}")
-        frame = self.new_frame(function, receiver, caller.phase)
-        if self.properties.is_rep_notify(function) or (
-            caller.phase is Phase.PLAY and phase_of(self.project, self.properties, function) is Phase.ELSEWHERE
-        ):
-            frame.phase = Phase.ELSEWHERE
+        is_elsewhere = phase_of(self.project, self.properties, function) is Phase.ELSEWHERE
+        frame = self.new_frame(function, receiver, Phase.ELSEWHERE if is_elsewhere else caller.phase)
         frame.calls = (*caller.calls, site)
-        frame.asides = 0 if acts else caller.asides + 1
-        frame.hops = 0 if writes else hops
         frame.within = frame.within or caller.within
         in_array = self.project.is_fast_array(function.scope)
         if in_array or (receiver and receiver.place) or not self.project.is_class(function.scope):
             frame.reported_at = caller.reported_at or (site if in_array else None)
+        return frame
+
+    def _with_defaults(self, call: Call, function: Function) -> list[Value]:
         declared = [each.parameters for each in self.project.find_methods(function.scope, function.name)]
-        defaults = next((each for each in declared if len(each) == len(function.parameters)), function.parameters)
-        missing = [_default(each.default) or self.unknown() for each in defaults[len(call.arguments) :]]
-        events, first_step, first_lambda = self.events, len(self.steps), len(self.lambdas)
-        result = self.run(frame, function.tree, function.parameters, [*call.arguments, *missing])
-        if not writes and not lent:
-            # No lambda of the callee's has a write that could be a finding.
-            del self.lambdas[first_lambda:]
-        if self.events == events and not lent and not writes:
-            if not result.place and not result.fresh and not frame.hops:
-                self.relevance.idle.add(key)
-            if not answers and not result.place and not result.fresh:
-                del self.steps[first_step:]
-                return opaque
-        has_answer = result.fresh or result.constant or result.truth is not None or result.place or result.type.name
-        return result if has_answer else opaque
+        parameters = next((each for each in declared if len(each) == len(function.parameters)), function.parameters)
+        missing = parameters[len(call.arguments) :]
+        return [*call.arguments, *(_default(each.default) or self.unknown() for each in missing)]
 
     def _lends(self, call: Call, receiver: Value | None, function: Function) -> bool:
         """Whether a call hands over something of the caller's that the callee can change or run."""
@@ -312,16 +221,6 @@ class Calls(EngineCalls):
                 self.store(bound.term, value, flag=is_flag(bound))
         self.frame.names[name] = bound
         return bound
-
-
-def _any_of(tests: list[Test]) -> Formula:
-    half = len(tests) // 2
-    return join(True, _any_of(tests[:half]), _any_of(tests[half:])) if half else tests[0]
-
-
-def _is_distinctive(name: str) -> bool:
-    """Whether a method's name is unlikely to be also that of one of the engine's."""
-    return sum(letter.isupper() for letter in name) > 1 or not name.isascii()
 
 
 def _default(written: str | None) -> Value | None:

@@ -1,3 +1,6 @@
+// A stand-in for the engine, as a project's unit tests may have.
+class AActor { public: void FlushNetDormancy() {} };
+
 class ABuoy : public AActor
 {
 	UPROPERTY(Replicated) int32 Light;
