@@ -1,0 +1,50 @@
+"""Python source to IR. A model is parsed, and never run."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from checker.frontend.lowering import Lowering
+from checker.frontend.model import Model
+from checker.frontend.reading import read_model, read_text, with_imports
+from checker.frontend.settings import Parameter, ParameterValue, find_parameter
+from checker.frontend.text import too_deep
+from checker.ir.program import Program
+from checker.source import Position, Setting, Source
+
+__all__ = [
+    "Parameter",
+    "ParameterValue",
+    "find_parameter",
+    "lower",
+    "parameters",
+    "read_model",
+    "read_text",
+    "with_imports",
+]
+_STACK_FRAMES = 5000
+
+
+def parameters(model: Source, patches: Sequence[Source] = (), settings: Sequence[Setting] = ()) -> dict[str, Parameter]:
+    with _deep_stack(model):
+        return Model(model, patches, settings).parameters
+
+
+def lower(model: Source, patches: Sequence[Source] = (), settings: Sequence[Setting] = ()) -> Program:
+    with _deep_stack(model):
+        return Lowering(Model(model, patches, settings)).program()
+
+
+@contextmanager
+def _deep_stack(model: Source) -> Iterator[None]:
+    """Inlining recurses as deep as the model's calls and expressions nest."""
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(before, _STACK_FRAMES))
+    try:
+        yield
+    except RecursionError:
+        raise too_deep(Position(model.file, model.first_line, 1, "")) from None
+    finally:
+        sys.setrecursionlimit(before)

@@ -1,0 +1,23 @@
+"""How large a model may be. Each limit is far above real use; `docs/language.md` lists them."""
+
+FILE_BYTES = 2_000_000
+IMPORTED_FILES = 100
+# Levels of the syntax tree. An `elif` does not count.
+SYNTAX_DEPTH = 500
+CALL_DEPTH = 60
+# Branches, loops and calls inside one another, once calls are inlined.
+BLOCK_DEPTH = 150
+TYPE_DEPTH = 20
+# Values that one tuple holds, with those of the tuples inside it.
+TUPLE_VALUES = 10_000
+MACHINES = 10_000
+# Of one constant or local container, of one message, and of the whole state.
+CELLS = 100_000
+CHANNEL_CAPACITY = 10_000
+# Of one loop, multiplied by those of the loops around it.
+LOOP_TURNS = 100_000_000
+# Of one action or property, and the options of one `choose`.
+COMBINATIONS = 1_000_000_000
+# Expressions and statements, with calls inlined. A model gets more for each character of its text.
+OPERATIONS = 400_000
+OPERATIONS_PER_CHARACTER = 20
