@@ -34,7 +34,7 @@ SHAPES = {
         """
         class Wide(Machine):
             flag: bool = False
-            number: Annotated[int, range(-2**63, 2**63)] = -1
+            number: Annotated[int, range(-2 * 2**62, 2**62)] = -1
 
             @action
             def double(self) -> None:

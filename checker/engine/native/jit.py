@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import ctypes
-import threading
+import weakref
+from contextlib import ExitStack
 from functools import cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import llvmlite.binding as llvm
 
-# LLVM's global context must not be used by two threads, and llvmlite locks only one call at a time.
-_compiling = threading.Lock()
+Argument: TypeAlias = "int | ctypes.Structure | ctypes.Array[Any] | ctypes.c_int64"
 
 
 @cache
@@ -25,25 +25,25 @@ class Library:
     """Optimising makes code two or three times as fast, and takes about ten times as long as not."""
 
     def __init__(self, text: str, *, optimise: bool) -> None:
-        with _compiling:
-            target, cpu, features = _host()
-            machine = target.create_target_machine(cpu, features, opt=2 if optimise else 0, jit=True)
-            # A context of its own, so that all is freed with the library.
-            self._context = llvm.create_context()
-            module = llvm.parse_assembly(text, self._context)
-            module.triple, module.data_layout = target.triple, str(machine.target_data)
-            module.verify()
-            if optimise:
-                tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-                builder = llvm.create_pass_builder(machine, tuning)
-                builder.getModulePassManager().run(module, builder)
-            self._engine = llvm.create_mcjit_compiler(module, machine)
-            self._engine.finalize_object()
-            # Looked up now: later, a compilation in the background may hold llvmlite's lock for seconds.
-            names = [function.name for function in module.functions if not function.is_declaration]
-            self.addresses: dict[str, int] = {name: self._engine.get_function_address(name) for name in names}
+        # The context must outlive what is made in it, and the garbage collector would free them in any order.
+        owned = ExitStack()
+        weakref.finalize(self, owned.close).atexit = False
+        target, cpu, features = _host()
+        machine = target.create_target_machine(cpu, features, opt=2 if optimise else 0, jit=True)
+        module = owned.enter_context(llvm.parse_assembly(text, owned.enter_context(llvm.create_context())))
+        module.triple, module.data_layout = target.triple, str(machine.target_data)
+        module.verify()
+        if optimise:
+            tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+            with llvm.create_pass_builder(machine, tuning) as builder, builder.getModulePassManager() as passes:
+                passes.run(module, builder)
+        names = [function.name for function in module.functions if not function.is_declaration]
+        engine = owned.enter_context(llvm.create_mcjit_compiler(module, machine))
+        engine.finalize_object()
+        # Looked up now: later, a compilation in the background may hold llvmlite's lock for seconds.
+        self.addresses: dict[str, int] = {name: engine.get_function_address(name) for name in names}
 
-    def call(self, name: str, *arguments: int | ctypes.Structure | ctypes.Array[Any] | ctypes.c_int64) -> int:
+    def call(self, name: str, *arguments: Argument) -> int:
         """Other threads run meanwhile. A `ctypes` object is passed by its address."""
         function = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * len(arguments))(self.addresses[name])
         return int(function(*(item if isinstance(item, int) else ctypes.addressof(item) for item in arguments)))
