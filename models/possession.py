@@ -245,6 +245,13 @@ class PawnChannel(Machine):
         self.is_open = True
         self.spawn_on_client()
 
+    @message(bunches)
+    def spawn_on_client(self) -> None:
+        """The pawn appears on the client; if the Pawn property names it, Pawn is set, but not AcknowledgedPawn."""
+        self.on_client = True
+        client.pawn_arrived(self.index)
+
+    # Steps that tie are tried in the order written, so a trace shows the pawn arrive before it is culled.
     @action
     def cull(self) -> None:
         """The server culls the pawn, and closes its channel."""
@@ -253,12 +260,6 @@ class PawnChannel(Machine):
         server.culls += 1
         self.is_open = False
         self.destroy_on_client()
-
-    @message(bunches)
-    def spawn_on_client(self) -> None:
-        """The pawn appears on the client; if the Pawn property names it, Pawn is set, but not AcknowledgedPawn."""
-        self.on_client = True
-        client.pawn_arrived(self.index)
 
     @message(bunches)
     def destroy_on_client(self) -> None:
