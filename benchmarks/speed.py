@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import compileall
 import shutil
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -127,6 +128,8 @@ def main() -> int:
         parser.error(f"no benchmark is called {unknown.pop()}")
     if not all(map(shutil.which, ("spin", "rumur", "gcc"))):
         sys.exit("the peers are missing: apt-get install spin rumur gcc")
+    # As an install does.
+    compileall.compile_dir(ROOT / "checker", quiet=1)
     missed = False
     for name in arguments.names or BENCHMARKS:
         print(name, flush=True)

@@ -34,15 +34,15 @@ SHAPES = {
         """
         class Wide(Machine):
             flag: bool = False
-            number: Annotated[int, range(-2 * 2**62, 2**62)] = -1
+            number: Annotated[int, range(-2**62, 2**62 + 1)] = -1
 
             @action
             def double(self) -> None:
-                require(self.number >= -2**62)
+                require(self.number > -2**62)
                 self.number *= 2
         wide = Wide()
         """,
-        64,
+        63,
     ),
     "a multiset of messages of several words": (
         """
