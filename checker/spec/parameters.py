@@ -28,8 +28,7 @@ class Parameters:
         return self.settled([setting])[self.name(setting.name)]
 
     def enum(self, name: str) -> EnumType | None:
-        declared = self._declared[name].type
-        return declared if isinstance(declared, EnumType) else None
+        return self._declared[name].enum
 
     def settled(self, settings: Sequence[Setting]) -> dict[str, Value]:
         return {name: each.value for name, each in frontend.parameters(*self._code, settings).items()}
