@@ -50,7 +50,7 @@ fixes:
               super().on_rep_pawn()
               if self.pawn is not None and self.pawn != self.acknowledged_pawn:
                   super().client_restart(self.pawn)  # through super(), an RPC runs here and now
-    expect: {pawn_acknowledged: violated, player_can_move: violated}
+    expect: {player_can_move: violated}
 
   always_retry:
     description: The server answers every check, whatever its own pointers say.
@@ -75,7 +75,7 @@ fixes:
               super().on_rep_pawn()
               if self.pawn is not None and self.pawn != self.acknowledged_pawn:
                   self.acknowledge_possession(self.pawn)
-    expect: {pawn_acknowledged: violated, player_can_move: violated}
+    expect: {player_can_move: violated}
 
   relevant_while_possessed:
     description: Never cull a pawn while it is possessed.
