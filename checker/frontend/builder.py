@@ -109,6 +109,8 @@ class Builder:
         self.context = 0
         self.loops: tuple[OpenLoop, ...] = ()
         self.locks: tuple[Lock, ...] = ()
+        # The lists whose sort keys are being worked out. CPython empties a list for that long.
+        self.sorting: tuple[Region, ...] = ()
         # The exits whose blocks are still open.
         self.exits: list[Edge] = []
         # Tells apart the copies of one piece of source that inlining and unrolling make.

@@ -97,7 +97,15 @@ def sort(code: Builder, container: Container, key: Key | None, descending: Scala
     if key:
         ranks = lists.new(code)
         effects = code.effects
-        iteration.each(code, container, lambda item: lists.append(code, ranks, key(item)))
+
+        def add_rank(item: Value) -> None:
+            outer, code.sorting = code.sorting, (*code.sorting, container.region)
+            try:
+                lists.append(code, ranks, key(item))
+            finally:
+                code.sorting = outer
+
+        iteration.each(code, container, add_rank)
         if code.effects != effects:
             code.refuse("a sort's key cannot change a field", "Only read in it.")
     descending = code.pin(descending)

@@ -38,6 +38,10 @@ def surely_same(first: Container, second: Container) -> bool:
 
 
 def use(code: Builder, container: Container) -> None:
+    if any(
+        len(region.path) == len(container.region.path) and overlap(region, container.region) for region in code.sorting
+    ):
+        code.refuse("a sort's key cannot read the list that is being sorted", "Assign `sorted(...)` to it instead.")
     for region, position in code.sharing.stale.items():
         if overlap(region, container.region):
             raise _stale(position)
