@@ -5,6 +5,8 @@ from tests.differential.cases import Case
 from tests.differential.snippets import model_of
 from tests.reference.search import TooBig
 
+REDUCTIONS = ("dead_steps", "dead_branches", "narrowed_steps", "invariants", "independent_steps")
+
 
 def protocol_case(seed):
     return Case(protocols.generate(seed))
@@ -27,7 +29,7 @@ def compare_protocol(case, seed):
     if seed % 4 == 0:
         compare.compare_verdicts(case, graph, deadlock, prune=seed % 8 == 0, exhaustive=False)
     labels = ["compared", *{f"{outcome['kind']} {outcome['verdict']}" for outcome in plain["properties"].values()}]
-    labels += [f"pruning: {key}" for key, value in (pruned["pruning"] or {}).items() if value]
+    labels += [key for key in REDUCTIONS if pruned["pruning"][key]]
     labels += ["pruning stores fewer states"] * (pruned["states"] < plain["states"])
     return (
         labels + ["bounded"] * plain["bounded"] + ["pruning lifts the bound"] * (plain["bounded"] > pruned["bounded"])

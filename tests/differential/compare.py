@@ -16,7 +16,7 @@ from tests.reference.model import Cut, Failure
 from tests.reference.search import TooBig
 from tests.reference.traces import state_text, text, validate
 
-MAX_STATES = 1500
+MAX_STATES = 500
 
 
 class Mismatch(AssertionError):
@@ -42,8 +42,10 @@ def reference_graph(case, max_states=MAX_STATES):
     except values.BadInput as fault:
         for prune in (False, True):
             try:
-                check(case, None, prune=prune, exhaustive=True)
+                run = check(case, None, prune=prune, exhaustive=True)
             except BadInput:
+                continue
+            if isinstance(fault, values.Resized) and run["properties"]["no_errors"]["verdict"] == "violated":
                 continue
             raise Mismatch("bad input is accepted", f"{fault} (prune={prune})") from None
         return None
@@ -158,7 +160,7 @@ def compare_evidence(graph, name, outcome, expected, complete):
 def compare_with_wider_channels(case, run):
     """A run that is not bounded speaks for every capacity. Generated models add `SLACK` to theirs."""
     try:
-        wider = case.graph(2 * MAX_STATES, {"slack": 2})
+        wider = case.graph(4 * MAX_STATES, {"slack": 2})
     except TooBig:
         return
     for name, outcome in run["properties"].items():

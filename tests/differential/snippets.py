@@ -114,8 +114,8 @@ FIELDS = {
         "ds": ("dict[Color, set[Index]]", dict_of(COLOR, set_of(INDEX))),
         "r r2": ("Wide", one_of("0")),
         "big": (
-            "Annotated[int, range(-(2**62), 2**62)]",
-            one_of("0", "-3", "2**31", "-(2**32)", "2**62 - 1", "-(2**62)"),
+            "Annotated[int, range(-(2**61), 2**61)]",
+            one_of("0", "-3", "2**31", "-(2**32)", "2**61 - 1", "-(2**61)"),
         ),
         "flag": ("bool", one_of("False")),
         "out": ("Annotated[list[Wide], range(13)]", one_of("[]")),

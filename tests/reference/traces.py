@@ -53,7 +53,7 @@ def replay(model, trace):
 
 
 def find_args(routine, outcome):
-    shown = outcome.get("args", outcome["trace"].get("args", []))
+    shown = outcome.get("args") or []
     for args in routine.combinations():
         if text(routine.json(args)) == text(shown):
             return args

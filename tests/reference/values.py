@@ -11,6 +11,10 @@ class BadInput(BaseException):
     """The checker must refuse this model. Not an `Exception`, which would be an error in a step."""
 
 
+class Resized(BadInput):
+    """Where only a run can tell that a loop resizes its container, the checker reports an error instead."""
+
+
 class OutsideType(Exception):
     pass
 
@@ -31,7 +35,7 @@ def unresized(container, items):
     for item in items:
         yield item
         if len(container) != size:
-            raise BadInput("a container is resized while it is iterated")
+            raise Resized("a container is resized while it is iterated")
 
 
 def reporting(*mutators):
