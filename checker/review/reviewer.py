@@ -74,7 +74,7 @@ class Reviewer:
         return Result(runs, review=replace(review, interrupted=runner.was_interrupted))
 
     def _study(self, fix: Fix) -> None:
-        parameters = Parameters(self._spec, [fix])
+        parameters = Parameters(self._spec, [fix], self._overrides)
         goalposts.refuse_moved_goalposts(self._spec, fix, parameters)
         self._sets_to[fix.name] = {parameters.name(each.name): parameters.value(each) for each in fix.params}
         overridden = self._sets_to[fix.name].keys() & {parameters.name(each.name) for each in self._overrides}

@@ -9,9 +9,11 @@ import tempfile
 import threading
 import time
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from checker import __version__
+from checker.budget import in_background
 from checker.result.verdicts import Failure, RunResult
 from checker.run import Options, Run
 from checker.runner.attempt import failed
@@ -43,13 +45,7 @@ class ClusterPool:
         with contextlib.ExitStack() as opened:
             if address.lower() == "local":
                 address = _start_local_cluster(opened, workers or core_count())
-            try:
-                self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
-                    address, timeout=_CONNECT_SECONDS, set_as_default=False
-                )
-            except (OSError, ValueError, RuntimeError, TypeError) as error:
-                hint = "give the address that `dask scheduler` prints, such as tcp://farm:8786, or `local`"
-                raise BadInput(f"no Dask scheduler answers at {address}: {error}", hint=hint) from None
+            self._client = _connect(address)
             opened.callback(self._disconnect)
             self._opened = opened.pop_all()
 
@@ -103,6 +99,18 @@ class ClusterPool:
         message = f"the cluster at {self._address} has had no worker for {_NO_WORKERS_SECONDS} seconds"
         for index in indexes:
             batch.finish(index, failed(batch.runs[index], Failure(message, hint="start one with `dask worker`")))
+
+
+def _connect(address: str) -> Any:
+    import distributed
+
+    # Dask's own timeout does not cover a server that accepts the connection and then says nothing.
+    connecting = in_background(partial(distributed.Client, address, timeout=_CONNECT_SECONDS, set_as_default=False))
+    try:
+        return connecting.result(_CONNECT_SECONDS + 1)
+    except Exception as error:
+        hint = "give the address that `dask scheduler` prints, such as tcp://farm:8786, or `local`"
+        raise BadInput(f"no Dask scheduler answers at {address}: {str(error) or 'timed out'}", hint=hint) from None
 
 
 def _start_local_cluster(opened: contextlib.ExitStack, cores: int) -> str:

@@ -2,8 +2,9 @@
 
 from checker.spec.bundled import bundled_model
 from checker.spec.load import load_spec
+from checker.spec.parameters import Parameters
 from checker.spec.paths import find_specs
-from checker.spec.runs import Parameters, configurations_of, run_of, runs_of
+from checker.spec.runs import configurations_of, run_of, runs_of
 from checker.spec.spec import Expectations, Fix, Spec
 
 __all__ = [

@@ -6,16 +6,14 @@ import os
 from pathlib import Path
 from typing import Any
 
-from checker.frontend import read_model, with_imports
-from checker.source import BadInput, Position, Setting, Source, Word
+from checker.frontend import read_model, read_text, with_imports
+from checker.source import BadInput, Setting, Source, Word
 from checker.spec.bundled import bundled_model, model_paths, template_paths
 from checker.spec.document import Scalar, parse_document
 from checker.spec.names import suggestion
 from checker.spec.paths import find_beside, names_in
 from checker.spec.schema import SPEC
 from checker.spec.spec import Fix, Spec
-
-MAX_BYTES = 1 << 20
 
 
 def load_spec(path: str | os.PathLike[str]) -> Spec:
@@ -46,22 +44,9 @@ def _shared_keys(spec: Path, found: dict[str, Any]) -> dict[str, Any]:
 
 
 def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise BadInput(f"cannot read {path}: {getattr(error, 'strerror', error)}", hint=_other_spec(path)) from None
-    if len(data) > MAX_BYTES:
-        hint = "move long code into a .py file"
-        raise BadInput(
-            f"the file is too large: a spec may have {MAX_BYTES:,} bytes", Position(str(path), 1, 1, ""), hint
-        )
-    try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
-    except UnicodeDecodeError as error:
-        place = Position(str(path), data.count(b"\n", 0, error.start) + 1, 1, "")
-        hint = "save it as UTF-8: PowerShell's `>` writes UTF-16, and older editors a local code page"
-        raise BadInput("the file is not UTF-8 text", place, hint) from None
+    if not os.path.exists(path):
+        raise BadInput(f"there is no file {path}", hint=_other_spec(path))
+    return read_text(path).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _other_spec(path: Path) -> str:

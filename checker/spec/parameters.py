@@ -6,29 +6,31 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from checker import frontend
-from checker.ir.types import EnumType
 from checker.result.trace import Value
-from checker.source import Setting, Word
-from checker.spec.names import pick
+from checker.source import BadInput, Setting, Word
 from checker.spec.spec import Fix, Spec
 
 
 class Parameters:
-    def __init__(self, spec: Spec, fixes: Sequence[Fix]) -> None:
-        self._code = spec.model, spec.patches(fixes)
-        self._declared = frontend.parameters(*self._code, spec.params)
+    def __init__(self, spec: Spec, fixes: Sequence[Fix], overrides: Sequence[Setting]) -> None:
+        code = spec.model, spec.patches(fixes)
+        later = [*(setting for fix in fixes for setting in fix.params), *overrides]
+        try:
+            self.declared = frontend.parameters(*code, [*spec.params, *later])
+        except BadInput:
+            if not spec.matrix:
+                raise
+            # The code may make sense only with the matrix's values.
+            first = [Setting(name, values[0]) for name, values in spec.matrix]
+            self.declared = frontend.parameters(*code, [*spec.params, *first, *later])
 
     def name(self, typed: Word) -> str:
-        return pick(typed, self._declared, "parameter")
+        return frontend.find_parameter(typed, self.declared).name
 
     def as_declared(self, setting: Setting) -> Setting:
         return replace(setting, name=replace(setting.name, text=self.name(setting.name)))
 
     def value(self, setting: Setting) -> Value:
-        return self.settled([setting])[self.name(setting.name)]
-
-    def enum(self, name: str) -> EnumType | None:
-        return self._declared[name].enum
-
-    def settled(self, settings: Sequence[Setting]) -> dict[str, Value]:
-        return {name: each.value for name, each in frontend.parameters(*self._code, settings).items()}
+        parameter = frontend.find_parameter(setting.name, self.declared)
+        # An integer's domain may depend on another parameter, so each run checks it.
+        return (replace(parameter, domain=None) if parameter.kind == "int" else parameter).parse(setting.value)

@@ -48,14 +48,13 @@ def configurations_of(spec: Spec, fixes: Sequence[Fix], overrides: Sequence[Sett
         return [Configuration((), (), {})]
     from checker.prune.configurations import Axis, configurations
 
-    parameters = Parameters(spec, fixes)
+    parameters = Parameters(spec, fixes, overrides)
     declared = tuple(map(parameters.as_declared, overrides))
     matrix = _matrix(spec, parameters)
     for setting in (*_params(fixes), *overrides):
         matrix.pop(parameters.name(setting.name), None)
-    axes = [Axis(name, tuple(values), parameters.enum(name)) for name, values in matrix.items()]
-    settled = parameters.settled([*spec.params, *_params(fixes), *overrides])
-    constants = [Axis(name, (value,), parameters.enum(name)) for name, value in settled.items() if name not in matrix]
+    axes = [Axis(name, tuple(values), parameters.declared[name].enum) for name, values in matrix.items()]
+    constants = [Axis(name, (each.value,), each.enum) for name, each in parameters.declared.items() if name not in matrix]
     found = []
     for choice in configurations([*axes, *constants], spec.where, spec.matrix[0][0].position if spec.matrix else None):
         values = {axis.name: axis.values[index] for axis, index in zip(axes, choice, strict=False)}
