@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 # How far an unreduced search goes in quest of the shortest evidence.
 SHORTEST_WITHIN = 1 << 20
-# A search that gets this far justifies a second look for orderings to skip, with this many times the effort.
-SECOND_LOOK_AT = 1 << 21
+# A search that has stored this many words justifies a second, more thorough look for orderings to skip.
+SECOND_LOOK_AT = 1 << 22
 _THOROUGHNESS = 12
 
 
@@ -88,7 +88,7 @@ class Searches:
             nonlocal may_look_again
             if space.is_reduced and space.full_channels():
                 raise _ChannelFilled
-            if may_look_again and space.count >= SECOND_LOOK_AT:
+            if may_look_again and space.count * compiled.layout.words >= SECOND_LOOK_AT:
                 may_look_again = False
                 better = self._prune(_THOROUGHNESS)
                 if _ample_sets(better) > _ample_sets(pruned):

@@ -26,9 +26,8 @@ def size(code: Builder, value: Value) -> Scalar | None:
             return scalars.constant(len(value.members.names))
         case Queue():
             expr = nodes.Length(value.channel, value.machine.expr)
-            # Inside a step, a channel holds whatever has been sent to it.
-            most = value.channel.capacity if code.mode == "property" else 2**31
-            return Scalar(INT, expr, 0, max(most, 1), value.machine.weight + 1, False)
+            # Not the capacity: a step may pass it, and a pruned search speaks for channels that have none.
+            return Scalar(INT, expr, 0, 2**31, value.machine.weight + 1, False)
     return None
 
 

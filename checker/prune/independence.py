@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from checker.ir.program import Step
 from checker.prune.effort import GaveUp
 from checker.prune.footprints import Footprint, Footprints
-from checker.prune.invariants import Invariants
 from checker.prune.samples import Samples
 from checker.prune.system import Effect, System
 from checker.prune.terms import Term, Value
@@ -32,13 +31,14 @@ class Unit:
 
 class Independence:
     def __init__(
-        self, system: System, footprints: Footprints, samples: Samples, invariants: Invariants, visible: int
+        self, system: System, footprints: Footprints, samples: Samples, visible: int, allow: Callable[[Value], bool]
     ) -> None:
+        """`allow` says whether a condition that no sample meets may hold in some reachable state."""
         self._system = system
         self._terms = system.terms
         self._footprints = footprints
         self._samples = samples
-        self._invariants = invariants
+        self._allow = allow
         self._visible = visible
         self._accords: dict[tuple[Unit, Unit], bool] = {}
 
@@ -56,7 +56,7 @@ class Independence:
     def _can_hold(self, condition: Value, *near: Unit) -> bool:
         if self._samples.witnesses(condition, [unit.effect for unit in near]):
             return True
-        return self._invariants.allow(condition)
+        return self._allow(condition)
 
     def accords(self, first: Unit, second: Unit) -> bool:
         """Whether `first` may go ahead of `second`, wherever it can finish and `second` can finish or fail.

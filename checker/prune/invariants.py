@@ -14,14 +14,15 @@ from checker.prune.solver import Solver
 from checker.prune.system import System
 from checker.prune.terms import Term, Value, support
 
+_MOST_GUESSES = 32
+
 
 class Invariants:
-    def __init__(self, system: System, samples: Samples, solver: Solver, most_candidates: int) -> None:
+    def __init__(self, system: System, samples: Samples, solver: Solver) -> None:
         self._system = system
         self._terms = system.terms
         self._samples = samples
         self._solver = solver
-        self._most_candidates = most_candidates
         self.constants: dict[Term, int] = {}
         self.proved: list[Term] = []
         self.simplified: Callable[[Value], Value] = lambda value: value
@@ -80,7 +81,7 @@ class Invariants:
             return False
         guesses = dict.fromkeys(map(self.simplified, candidates(self._system, self._samples, goal, self._enabling)))
         fresh = (guess for guess in guesses if isinstance(guess, Term) and guess not in self.proved)
-        found = self._inductive(list(itertools.islice(fresh, self._most_candidates)))
+        found = self._inductive(list(itertools.islice(fresh, _MOST_GUESSES)))
         self.proved += found
         return bool(found)
 

@@ -36,7 +36,10 @@ class Orderings:
         self._units = [
             Unit(step, effect, footprints.of(step, effect)) for step in live for effect in system.by_step[step]
         ]
-        self._independence = Independence(system, footprints, samples, invariants, self._visible)
+        self._proved = Independence(system, footprints, samples, self._visible, invariants.allow)
+        # Most hopes are dashed by the samples alone, with no need for z3.
+        self._hoped = Independence(system, footprints, samples, self._visible, lambda condition: False)
+        self._leads: dict[Unit, bool] = {}
         self.gave_up = False
 
     def _read_by(self, subject: Property) -> int:
@@ -60,11 +63,11 @@ class Orderings:
                 break
             try:
                 with effort.at_most(effort.left // 2):
-                    members = self._ample_set(seed)
+                    members = self._ample_set(seed, self._hoped) and self._ample_set(seed, self._proved)
             except (GaveUp, RecursionError):
                 self.gave_up = True
                 continue
-            if members and len(members) < len(self._units):
+            if members:
                 found.setdefault(frozenset(members), members)
         if not found:
             return None
@@ -75,13 +78,14 @@ class Orderings:
         return Reduction(ample_sets, frozenset(self._footprints.cells(self._visible)))
 
     def _neighbours(self, members: Iterable[Unit]) -> list[Unit]:
+        """Those that can be in no set come first, because a clash with one ends the matter."""
         self._terms.effort.spend(len(self._units) // 2)
-        touch = self._independence.touch
-        return list(dict.fromkeys(unit for member in members for unit in self._units if touch(member, unit)))
+        touch = self._proved.touch
+        near = dict.fromkeys(unit for member in members for unit in self._units if touch(member, unit))
+        return sorted(near, key=self._may_lead)
 
-    def _ample_set(self, seed: Unit) -> list[Unit] | None:
-        independence = self._independence
-        if not self._may_lead(seed):
+    def _ample_set(self, seed: Unit, independence: Independence) -> list[Unit] | None:
+        if len(self._units) == 1 or not self._may_lead(seed):
             return None
         if all(independence.accords(seed, unit) for unit in self._neighbours([seed])):
             return [seed]
@@ -94,16 +98,17 @@ class Orderings:
             joiner = next(clashing, None) or next(enabling, None)
             if joiner is None:
                 return members
-            if len(members) == _LARGEST_SET or not self._may_lead(joiner):
+            if len(members) == min(_LARGEST_SET, len(self._units) - 1) or not self._may_lead(joiner):
                 return None
             members.append(joiner)
 
     def _may_lead(self, unit: Unit) -> bool:
         """The search itself watches the visible cells, but not the lengths of channels."""
-        footprint = unit.footprint
-        if unit.effect.machine is None or (footprint.sends | footprint.takes) & self._visible:
-            return False
-        return unit.effect.finishes != 0 and not self._seems_always_visible(unit)
+        if unit not in self._leads:
+            resizes = (unit.footprint.sends | unit.footprint.takes) & self._visible
+            is_barred = unit.effect.machine is None or unit.effect.finishes == 0 or resizes
+            self._leads[unit] = not (is_barred or self._seems_always_visible(unit))
+        return self._leads[unit]
 
     def _seems_always_visible(self, unit: Unit) -> bool:
         """The search would try such a step in every state, only to turn it down."""

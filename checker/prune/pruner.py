@@ -19,19 +19,19 @@ from checker.prune.wording import Speller
 from checker.result.verdicts import DeadBranch, NarrowedStep, Pruning
 
 # The effort for each phase of a first look at a small program, which must cost less than its compilation.
-_ENCODING = 24_000
-_WALKING = 8_000
+_ENCODING = 22_000
+_ENCODING_PER_EFFECT = 300
+_WALKING = 12_000
 _CONSTANTS = 8_000
 _DEAD_STEPS = 30_000
 _DEAD_BRANCHES = 5_000
 _ORDERINGS = 12_000
 _ORDERINGS_PER_EFFECT = 1_500
-_MOST_EFFECTS = 200
+_MOST_EFFECTS = 500
 # A search tries each combination of an action's arguments in every state, so many of them justify more.
 _NARROWING = 10_000
 _MOST_NARROWING = 1_500_000
 _DETAIL = 120
-_CANDIDATES = 32
 _STATEMENTS_IN_A_SMALL_PROGRAM = 1_500
 
 
@@ -46,7 +46,7 @@ class Pruned:
 
 
 def prune(program: Program, thoroughness: int = 1) -> Pruned:
-    """`thoroughness` multiplies the effort."""
+    """`thoroughness` multiplies the effort that goes into orderings, and into the formulas that they need."""
     effort = Effort(0)
     with closing(Solver(effort)) as solver:
         return _Pruner(program, effort, solver, thoroughness).result()
@@ -58,15 +58,17 @@ class _Pruner:
         self._effort = effort
         self._solver = solver
         statements = sum(1 for step in program.steps for _ in walk.statements(step.body))
-        self._scale = thoroughness * max(1, statements // _STATEMENTS_IN_A_SMALL_PROGRAM)
+        self._scale = max(1, statements // _STATEMENTS_IN_A_SMALL_PROGRAM)
+        effects = min(_MOST_EFFECTS, sum(step.group.size for step in program.steps))
+        self._for_orderings = thoroughness * (self._scale * _ORDERINGS + effects * _ORDERINGS_PER_EFFECT)
         self._narrowing = {
             step: _NARROWING + min(_MOST_NARROWING, 2 * dead_code.combinations(step)) for step in program.steps
         }
         bonus = max(self._narrowing.values(), default=_NARROWING) - _NARROWING
-        effort.left = self._scale * _ENCODING + bonus // 8
+        effort.left = thoroughness * (self._scale * _ENCODING + effects * _ENCODING_PER_EFFECT) + bonus // 8
         self._system = System(program, Terms(effort), thoroughness * _DETAIL + bonus // 1000)
         self._samples = Samples(self._system)
-        self._invariants = Invariants(self._system, self._samples, solver, _CANDIDATES * min(thoroughness, 4))
+        self._invariants = Invariants(self._system, self._samples, solver)
         self._dead_code = dead_code.DeadCode(self._system, self._samples, self._invariants, solver)
         self._speller = Speller(self._system)
 
@@ -119,11 +121,14 @@ class _Pruner:
             return "its message is never sent"
         condition = self._system.terms.any(when for effect in effects for when in (effect.finishes, effect.fails))
         read = support(condition, *(effect.waiting for effect in effects))
-        facts = [self._speller.constant(*pair) for pair in invariants.constants.items() if pair[0].support & read]
-        if (rest := invariants.simplified(condition)) != 0:
-            facts += (
-                self._speller.condition(fact) for fact in invariants.proved if fact.support & (read | support(rest))
-            )
+        constants = {symbol: value for symbol, value in invariants.constants.items() if symbol.support & read}
+        rest = invariants.simplified(condition)
+        # One constant is usually the whole story.
+        alone = (pair for pair in constants.items() if self._system.terms.substitution(dict([pair]))(condition) == 0)
+        culprit = next(alone, None) if rest == 0 else None
+        facts = [self._speller.constant(*pair) for pair in ([culprit] if culprit else constants.items())]
+        if rest != 0:
+            facts += (self._speller.condition(fact) for fact in invariants.proved if fact.support & read)
         if not facts:
             return "its `require`s cannot be met by any values of the fields' types"
         return "in every reachable state, " + "; ".join(facts[:4]) + ("; ..." if facts[4:] else "")
@@ -164,7 +169,7 @@ class _Pruner:
         from checker.prune.orderings import Orderings
 
         effects = self._system.effects
-        with self._phase(self._scale * (_ORDERINGS + _ORDERINGS_PER_EFFECT * min(len(effects), _MOST_EFFECTS))):
+        with self._phase(self._for_orderings):
             orderings = Orderings(self._system, self._samples, self._invariants, live)
             reduction = orderings.reduction()
             is_cursory = orderings.gave_up or not all(effect.is_exact for effect in effects)

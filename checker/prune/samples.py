@@ -12,8 +12,9 @@ from checker.prune.terms import Term, Value, support
 
 _MOST_STATES = 400
 # The walks end when this many steps in a row have shown nothing new.
-_PATIENCE = 150
+_PATIENCE = 250
 _TRIES_AT_A_CONDITION = 24
+_TRIES_AT_ARGUMENTS = 6
 
 
 class Samples:
@@ -37,21 +38,29 @@ class Samples:
             if effect.finishes != 0 or unseen[effect]
         }
         changes = {effect: system.after(effect) for effect in inputs}
+        # Most values of an argument are often refused.
+        attempts = [
+            effect
+            for effect in inputs
+            for _ in range(_TRIES_AT_ARGUMENTS if effect.args and effect.waiting == 1 else 1)
+        ]
         known: dict[tuple[int, ...], None] = {}
+        delays: dict[Effect, float] = {}
         state, idle = None, 0
         with suppress(GaveUp):
             while idle < _PATIENCE and len(self.states) < _MOST_STATES:
                 idle += 1
-                state = state or self._initial_state()
                 if state is None:
-                    continue
+                    state, delays = self._initial_state(), self._delays()
+                    if state is None:
+                        continue
                 if (key := tuple(state.values())) not in known:
                     known[key] = None
                     self.states.append(state)
                 if not any(unseen.values()) and len(self.states) >= _TRIES_AT_A_CONDITION:
                     return
-                # Rare steps go first, since they lead to what has not been seen.
-                order = sorted(inputs, key=lambda effect: (1 + len(self.finished[effect])) * self._random.random())
+                self._terms.effort.spend(len(attempts) // 2)
+                order = sorted(attempts, key=lambda effect: delays[effect] * self._random.random())
                 source, state = state, None
                 for effect in order:
                     values = self._with_inputs(source, inputs[effect])
@@ -68,12 +77,21 @@ class Samples:
                             state = target if self._random.randrange(40) else None
                             break
 
+    def _delays(self) -> dict[Effect, float]:
+        """Each walk puts off some steps, since much happens only when others wait. New steps go first."""
+        delays: dict[Effect, float] = {}
+        for effects in self._system.by_step.values():
+            delay = self._random.choice([1, 1000])
+            delays |= {effect: delay if self.finished[effect] else 0.01 for effect in effects}
+        return delays
+
     def witnesses(self, condition: Value, near: Iterable[Effect]) -> bool:
         """Whether the condition holds in one of a few states where one of the effects finished."""
         if isinstance(condition, int):
             return bool(condition)
         symbols = list(self._terms.symbols_in(condition.support))
-        tried = [values for effect in near for values in self.finished[effect]]
+        # Where the walks never came, any state has to do.
+        tried = [values for effect in near for values in self.finished[effect] or [{}] * _TRIES_AT_A_CONDITION]
         for values in tried[:: 1 + len(tried) // _TRIES_AT_A_CONDITION]:
             chosen = {symbol: values[symbol] if symbol in values else self._pick(symbol) for symbol in symbols}
             if self._terms.substitution(chosen)(condition) == 1:

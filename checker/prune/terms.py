@@ -6,6 +6,7 @@ A term's interval holds for all values of its symbols. Arithmetic is exact, and 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import TypeAlias
 
 from checker.ir.arithmetic import OPERATIONS
@@ -187,35 +188,31 @@ class Terms:
 
     def substitution(self, values: Mapping[Term, Value]) -> Callable[[Value], Value]:
         """A function that puts the values in place of their symbols. With a number for each, it evaluates."""
-        mask = support(*values)
-        known = dict(values)
-        spend = self.effort.spend
+        return partial(self._substitute, dict(values), support(*values))
 
-        def visit(term: Value) -> Value:
-            if isinstance(term, int) or not term.support & mask:
-                return term
-            result = known.get(term)
-            if result is not None:
-                return result
-            spend(1)
-            operator, operands = term.operator, term.operands
-            first = visit(operands[0])
-            if operator == "and":
-                result = 0 if first == 0 else self.and_(first, visit(operands[1]))
-            elif operator == "not":
-                result = self.not_(first)
-            elif operator == "or":
-                result = 1 if first == 1 else self.or_(first, visit(operands[1]))
-            elif operator != "select":
-                result = self.apply(operator, first, visit(operands[1]))
-            elif isinstance(first, int):
-                result = visit(operands[1 if first else 2])
-            else:
-                result = self.select(first, visit(operands[1]), visit(operands[2]))
-            known[term] = result
+    def _substitute(self, known: dict[Term, Value], mask: int, term: Value) -> Value:
+        if isinstance(term, int) or not term.support & mask:
+            return term
+        result = known.get(term)
+        if result is not None:
             return result
-
-        return visit
+        self.effort.spend(1)
+        visit, operator, operands = self._substitute, term.operator, term.operands
+        first = visit(known, mask, operands[0])
+        if operator == "and":
+            result = 0 if first == 0 else self.and_(first, visit(known, mask, operands[1]))
+        elif operator == "not":
+            result = self.not_(first)
+        elif operator == "or":
+            result = 1 if first == 1 else self.or_(first, visit(known, mask, operands[1]))
+        elif operator != "select":
+            result = self.apply(operator, first, visit(known, mask, operands[1]))
+        elif isinstance(first, int):
+            result = visit(known, mask, operands[1 if first else 2])
+        else:
+            result = self.select(first, visit(known, mask, operands[1]), visit(known, mask, operands[2]))
+        known[term] = result
+        return result
 
 
 def subterms(*roots: Value) -> Iterator[Term]:
