@@ -7,7 +7,7 @@ import math
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from functools import cached_property
@@ -19,6 +19,7 @@ from checker.result.verdicts import Stop
 T = TypeVar("T")
 
 _TICK_SECONDS = 0.03
+_SHORT_LOOP = 1000
 # What Python, LLVM and z3 take before the first state is stored.
 _RUNTIME_BYTES = 150 << 20
 _ALWAYS_FREE_BYTES = 32 << 20
@@ -60,6 +61,13 @@ class Budget:
         self._raise_waiting_interrupt()
         if time.monotonic() >= self.deadline:
             raise Stopped("timeout")
+
+    def paced(self, items: Iterable[T]) -> Iterator[T]:
+        """Watches the clock on a long loop. A short one always finishes, so a late run keeps its usual evidence."""
+        for count, item in enumerate(items, 1):
+            if count % _SHORT_LOOP == 0:
+                self.check()
+            yield item
 
     def allow(self, seconds: float) -> None:
         """Sets a new deadline, for putting together what a stopped run found."""

@@ -4,6 +4,10 @@ import textwrap
 from pathlib import Path
 
 from checker import pipeline
+from checker.budget import Budget
+from checker.engine.compiled import Compiled
+from checker.engine.search import Search
+from checker.engine.space import StateSpace
 from checker.run import Options, Run
 from checker.source import Setting, Source, Word
 
@@ -32,3 +36,10 @@ def case_with(model, code, check, **params):
 def checked(model, check=None, on_progress=None, **options):
     run = model if isinstance(model, Run) else run_of(model, check)
     return pipeline.check(run, Options(**{"prune": False, "explain": False, **options}), on_progress)
+
+
+def searched(run):
+    program, budget = pipeline.compile_run(run), Budget()
+    finished = Search(Compiled(program, budget, keep_edges=False), budget)
+    list(finished.checkpoints())
+    return StateSpace(finished)

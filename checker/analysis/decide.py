@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from checker.analysis.faults import property_fault, setup_fault
 from checker.analysis.replay import NO_DEADLOCK, NO_ERRORS
@@ -47,6 +48,31 @@ class Decisions:
     stopped: Stop | None = None
     by_name: dict[str, Decision] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    _has_had_last_look: bool = False
+
+    @contextmanager
+    def until_stopped(self) -> Iterator[None]:
+        try:
+            yield
+        except Stopped as stop:
+            self._stop(stop.reason)
+        except KeyboardInterrupt:
+            self._stop("interrupted")
+        except MemoryError:
+            self._stop("max_memory")
+
+    def _stop(self, reason: Stop) -> None:
+        if reason == "interrupted" or self.stopped in (None, "decided"):
+            self.stopped = reason
+        if reason in ("timeout", "interrupted") and not self._has_had_last_look:
+            self._has_had_last_look = True
+            self.space.budget.allow(_LAST_LOOK_SECONDS)
+
+    def settle(self, name: str, work: Callable[[], Decision]) -> None:
+        """Stores what work on a property's evidence gives. A stop loses only evidence that is very long."""
+        self.by_name[name] = Decision("unknown", "the run stopped before its very long trace was rebuilt and replayed")
+        with self.until_stopped(), self.space.budget.deferring_interrupts():
+            self.by_name[name] = work()
 
 
 def decide(
@@ -71,34 +97,22 @@ class _Decider:
         self.live: dict[Property, Decision] = {}
 
     def run(self, on_checkpoint: Callable[[StateSpace], None] | None) -> Decisions:
-        with self._until_stopped():
+        with self.result.until_stopped():
             self._search(on_checkpoint)
             if self.space.complete:
                 self._decide_liveness()
         self._refuse_faults()
-        if self.result.stopped in ("timeout", "interrupted"):
-            self.search.budget.allow(_LAST_LOOK_SECONDS)
         if not self.space.complete and self.result.stopped != "decided":
-            with self._until_stopped():
+            with self.result.until_stopped():
                 self._look_for_loops()
-        self.result.by_name[NO_ERRORS] = self._no_errors()
-        for subject in self.search.program.properties:
-            decision = self.live.get(subject, self._open()) if subject.is_liveness else self._safety(subject)
-            self.result.by_name[subject.name] = decision
+        self.result.settle(NO_ERRORS, self._no_errors)
+        for subject in self.safety:
+            self.result.settle(subject.name, partial(self._safety, subject))
+        for subject in self.liveness:
+            self.result.by_name[subject.name] = self.live.get(subject, self._open())
         if self.deadlock:
-            self.result.by_name[NO_DEADLOCK] = self._absence(watches.DEADLOCK)
+            self.result.settle(NO_DEADLOCK, partial(self._absence, watches.DEADLOCK))
         return self.result
-
-    @contextmanager
-    def _until_stopped(self) -> Iterator[None]:
-        try:
-            yield
-        except Stopped as stop:
-            self.result.stopped = self.result.stopped or stop.reason
-        except KeyboardInterrupt:
-            self.result.stopped = "interrupted"
-        except MemoryError:
-            self.result.stopped = self.result.stopped or "max_memory"
 
     def _search(self, on_checkpoint: Callable[[StateSpace], None] | None) -> None:
         next_look = 0

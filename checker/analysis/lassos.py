@@ -83,7 +83,7 @@ def lasso(space: StateSpace, found: Approach) -> Behaviour:
     loop = _Loop(graph, found).close()
     states, labels = found.path.states + loop.states[1:], found.path.labels + loop.labels
     return Behaviour(
-        tuple(map(space.state, states)),
+        tuple(map(space.state, space.budget.paced(states))),
         tuple(graph.moves[label] for label in labels),
         loop_start=len(found.path.labels),
         args=found.breach.args,

@@ -1,19 +1,24 @@
-"""The interpreter's own check of a piece of evidence. It shares no code with the search that found it."""
+"""The interpreter's own check of a piece of evidence. It runs none of the search's native code, save as `_candidates` says."""
 
 from __future__ import annotations
 
 import itertools
+import math
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from checker.engine.space import StateSpace
 from checker.ir import interpreter
 from checker.ir.behaviour import Behaviour
-from checker.ir.program import Predicate, Program, Property
+from checker.ir.program import Predicate, Program, Property, Step
 from checker.ir.state import Move, State
+from checker.ir.types import count
 from checker.source import InternalError
 
 NO_ERRORS = "no_errors"
 NO_DEADLOCK = "no_deadlock"
+_MOVES_WORTH_TRYING = 1000
 
 
 def on_program(program: Program, behaviour: Behaviour) -> Behaviour:
@@ -27,60 +32,56 @@ def on_program(program: Program, behaviour: Behaviour) -> Behaviour:
     return replace(behaviour, moves=tuple(map(moved, behaviour.moves)), failing=failing)
 
 
-def replay(program: Program, name: str, behaviour: Behaviour, pruned: Program | None = None) -> None:
-    if problem := flaw(program, name, behaviour, pruned):
+def replay(program: Program, name: str, behaviour: Behaviour, space: StateSpace) -> None:
+    if problem := flaw(program, name, behaviour, space):
         raise InternalError(f"the evidence for {name} does not replay: {problem}")
 
 
-def flaw(program: Program, name: str, behaviour: Behaviour, pruned: Program | None = None) -> str | None:
-    """Why the behaviour is not evidence for the named property, or None when it is.
-
-    `pruned` only spares trying the arguments that pruning has ruled out, of which there may be millions.
-    """
+def flaw(program: Program, name: str, behaviour: Behaviour, space: StateSpace) -> str | None:
+    """Why the behaviour is not evidence for the named property of the unpruned program, or None when it is."""
     states = behaviour.states
-    if not any(outcome.state == states[0] for outcome in interpreter.setup_outcomes(program)):
+    if not any(outcome.state == states[0] for outcome in space.budget.paced(interpreter.setup_outcomes(program))):
         return "it does not start in an initial state"
-    for number, (move, (source, target)) in enumerate(zip(behaviour.moves, itertools.pairwise(states), strict=True)):
+    steps = space.budget.paced(zip(behaviour.moves, itertools.pairwise(states), strict=True))
+    for number, (move, (source, target)) in enumerate(steps):
         if not any(outcome.state == target for outcome in interpreter.outcomes(program, source, move)):
             return f"step {number + 1}, {move.step.title}, does not lead to its state"
     if name == NO_ERRORS:
         outcomes = interpreter.outcomes(program, states[-1], behaviour.failing) if behaviour.failing else ()
         return None if any(outcome.status == "error" for outcome in outcomes) else "its last step does not fail"
     if name == NO_DEADLOCK:
-        for move in _candidates(program, pruned, states[-1]):
+        for move in _candidates(space, program.steps, states[-1]):
             if any(outcome.status != "abandoned" for outcome in interpreter.outcomes(program, states[-1], move)):
                 return f"{move.step.title} can still happen at its end"
         return None
     subject = next(subject for subject in program.properties if subject.name == name)
-    if subject.is_liveness and (problem := _unfairness(program, pruned, behaviour)):
+    if subject.is_liveness and (problem := _unfairness(program, space, behaviour)):
         return problem
     return None if _is_evidence(program, subject, behaviour) else "it says nothing against the property"
 
 
-def _candidates(program: Program, pruned: Program | None, state: State) -> list[Move]:
-    narrowed = {step.title: step.instances for step in (pruned or program).steps}
-    candidates: list[Move] = []
-    for step in program.steps:
-        instances = narrowed.get(step.title)
-        if instances is None or step.message:
-            candidates += interpreter.step_moves(program, state, step)
+def _candidates(space: StateSpace, steps: Iterable[Step], state: State) -> Iterator[Move]:
+    """An action may have millions of arguments. Then, and only then, the search says which are worth a try."""
+    for step in steps:
+        if step.message or step.group.size * math.prod(map(count, step.arg_types)) <= _MOVES_WORTH_TRYING:
+            yield from interpreter.step_moves(space.program, state, step)
         else:
-            candidates += (Move(step, machine, cells) for machine, cells in instances)
-    return candidates
+            enabled = dict.fromkeys(move for move, _ in space.successors(state) if move.step.title == step.title)
+            yield from (replace(move, step=step) for move in enabled)
 
 
-def _unfairness(program: Program, pruned: Program | None, behaviour: Behaviour) -> str | None:
+def _unfairness(program: Program, space: StateSpace, behaviour: Behaviour) -> str | None:
     start = behaviour.loop_start
     if start is None or behaviour.states[start] != behaviour.states[-1]:
         return "it does not end in a loop"
-    fair = replace(program, steps=tuple(step for step in program.steps if step.fairness != "none"))
+    fair = [step for step in program.steps if step.fairness != "none"]
     changes = itertools.pairwise(behaviour.states[start:])
     taken = {move for move, (source, target) in zip(behaviour.moves[start:], changes, strict=True) if source != target}
     states = set(behaviour.states[start:])
     enabled = Counter(
         move
-        for state in states
-        for move in _candidates(fair, pruned, state)
+        for state in space.budget.paced(states)
+        for move in _candidates(space, fair, state)
         if move not in taken and interpreter.is_enabled(program, state, move)
     )
     for move, times in enabled.items():

@@ -136,7 +136,8 @@ class Graph:
         while parents[nodes[-1]] - 1 != nodes[-1]:
             nodes.append(parents[nodes[-1]] - 1)
         states = [node >> 1 for node in reversed(nodes)]
-        return Path(states, [self._label_between(*pair, usable) for pair in itertools.pairwise(states)])
+        pairs = self._search.budget.paced(itertools.pairwise(states))
+        return Path(states, [self._label_between(*pair, usable) for pair in pairs])
 
     def reaching(self, goal: Mask, within: Mask | None = None, usable: Mask | None = None) -> Mask:
         """The states from which a path leads to a goal, the goals included."""

@@ -131,12 +131,12 @@ class StateSpace:
         # Ctrl-C can come while the initial states are stored, before they are a level.
         depth = bisect.bisect_right(levels, number) - 1 if levels[1] else 0
         path = [search.states[number]]
-        for level in reversed(range(depth)):
+        for level in self.budget.paced(reversed(range(depth))):
             number = self._parent(number, level, range(levels[level], levels[level + 1]))
             path.append(search.states[number])
         path.reverse()
-        moves = (self._moves_between(source, target)[0] for source, target in itertools.pairwise(path))
-        return Behaviour(tuple(map(self._layout.decode, path)), tuple(moves))
+        moves = (self._moves_between(*pair)[0] for pair in self.budget.paced(itertools.pairwise(path)))
+        return Behaviour(tuple(map(self._layout.decode, self.budget.paced(path))), tuple(moves))
 
     def _parent(self, number: int, depth: int, level: range) -> int:
         search = self._search

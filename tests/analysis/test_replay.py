@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from checker import pipeline
 from checker.analysis import decide
 from checker.analysis.replay import flaw
 from checker.ir import interpreter
 from checker.ir.behaviour import Behaviour
 from checker.source import InternalError
-from tests.inline import checked, run_of
+from tests.inline import checked, run_of, searched
 
 MODEL = """
     class Light(Machine):
@@ -60,15 +59,16 @@ def walk(program, names, loop_start):
     ],
 )
 def test_what_counts_as_evidence(fair, name, steps, loop_start, problem):
-    program = pipeline.compile_run(run_of(MODEL.format(fair=fair)))
-    assert flaw(program, name, walk(program, steps, loop_start)) == problem
+    space = searched(run_of(MODEL.format(fair=fair)))
+    assert flaw(space.program, name, walk(space.program, steps, loop_start), space) == problem
 
 
 def test_a_path_must_be_a_behaviour():
-    program = pipeline.compile_run(run_of(MODEL.format(fair="weak")))
+    space = searched(run_of(MODEL.format(fair="weak")))
+    program = space.program
     real = walk(program, "blink cross", None)
-    assert "initial state" in flaw(program, "stays", Behaviour(real.states[1:], real.moves[1:]))
-    assert "step 1" in flaw(program, "stays", replace(real, moves=real.moves[::-1]))
+    assert "initial state" in flaw(program, "stays", Behaviour(real.states[1:], real.moves[1:]), space)
+    assert "step 1" in flaw(program, "stays", replace(real, moves=real.moves[::-1]), space)
 
 
 def test_evidence_that_does_not_replay_is_no_verdict(monkeypatch):
@@ -81,3 +81,9 @@ def test_evidence_that_does_not_replay_is_no_verdict(monkeypatch):
     monkeypatch.setattr(decide.StateSpace, "path_to", reversed_path)
     with pytest.raises(InternalError, match="does not replay"):
         checked(MODEL.format(fair="weak"), ["stays"])
+
+
+def test_fairness_is_checked_for_an_action_with_a_million_arguments():
+    text = MODEL.format(fair="strong").replace("def cross(self)", "def cross(self, lane: Annotated[int, range(10**6)])")
+    space = searched(run_of(text.replace("require(self.green)", "require(self.green and lane == 777_777)")))
+    assert flaw(space.program, "crosses", walk(space.program, "blink blink", 0), space) == "its loop is unfair to light.cross"

@@ -125,3 +125,28 @@ def test_memory_that_is_refused_is_not_charged():
     with pytest.raises(Stopped):
         budget.charge(60)
     assert budget.memory_used == 60
+
+
+def test_a_timeout_stops_the_work_on_a_very_long_trace():
+    result = checked(
+        """
+        class Clock(Machine):
+            time: Annotated[int, range(2_000_001)] = 0
+
+            @action
+            def tick(self) -> None:
+                require(self.time < 2_000_000)
+                self.time += 1
+        clock = Clock()
+
+        @always
+        def is_early() -> bool:
+            return clock.time < 5
+
+        @always
+        def never_ends() -> bool:
+            return clock.time < 2_000_000
+        """,
+        timeout=1.5,
+    )
+    assert (result.stopped, result.verdicts["is_early"], result.verdicts["never_ends"]) == ("timeout", "violated", "unknown")

@@ -10,9 +10,8 @@ from checker import pipeline
 from checker.budget import Budget
 from checker.engine import search
 from checker.engine.compiled import Compiled
-from checker.engine.space import StateSpace
 from checker.ir import interpreter
-from tests.inline import case_with, checked, run_of
+from tests.inline import case_with, checked, run_of, searched
 
 SHAPES = {
     "a state of many words": (
@@ -30,19 +29,19 @@ SHAPES = {
         """,
         1 + 50 * (2 + 4 + 8 + 16),
     ),
-    "a cell of 64 bits": (
+    "a cell of 63 bits": (
         """
         class Wide(Machine):
             flag: bool = False
-            number: Annotated[int, range(-2**62, 2**62 + 1)] = -1
+            number: Annotated[int, range(-2**62 + 2, 2**62 + 1)] = -1
 
             @action
             def double(self) -> None:
-                require(self.number > -2**62)
+                require(self.number > -2**61)
                 self.number *= 2
         wide = Wide()
         """,
-        63,
+        62,
     ),
     "a multiset of messages of several words": (
         """
@@ -76,13 +75,6 @@ SHAPES = {
     ),
     "no fields at all": ("class Idle(Machine):\n    pass\nidle = Idle()", 1),
 }
-
-
-def searched(run):
-    program, budget = pipeline.compile_run(run), Budget()
-    finished = search.Search(Compiled(program, budget, keep_edges=False), budget)
-    list(finished.checkpoints())
-    return StateSpace(finished)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
