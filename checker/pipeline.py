@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from checker import frontend
 from checker.analysis.decide import STOP_REASONS, Decision, Decisions
-from checker.analysis.replay import NO_DEADLOCK, NO_ERRORS, on_program, replay
+from checker.analysis.replay import NO_DEADLOCK, NO_ERRORS
 from checker.analysis.results import never_fired_warning, property_result
 from checker.analysis.searches import Searches
 from checker.budget import Budget, Stopped
@@ -65,6 +65,7 @@ class _Check:
                 self.program, self.names = _selected(self.run, lowered)
             searches = Searches(self.program, self.budget, self.options, NO_DEADLOCK in self.names, self.on_progress)
             decisions, pruning = searches.decide()
+            decisions.replay_on(self.program)
             return replace(self._decided(self.program, decisions), pruning=pruning)
         except Stopped as stop:
             return self._undecided(stop.reason)
@@ -93,12 +94,7 @@ class _Check:
         )
 
     def _property(self, program: Program, name: str, decisions: Decisions) -> PropertyResult:
-        decision = decisions.by_name[name]
-        if decision.evidence:
-            evidence = on_program(program, decision.evidence)
-            replay(program, name, evidence, decisions.space.program)
-            decision = replace(decision, evidence=evidence)
-        return property_result(program, name, decision)
+        return property_result(program, name, decisions.by_name[name])
 
     def _undecided(self, stop: Stop) -> RunResult:
         program, unknown = self.program, Decision("unknown", STOP_REASONS[stop])

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from checker.analysis.faults import property_fault, setup_fault
-from checker.analysis.replay import NO_DEADLOCK, NO_ERRORS
+from checker.analysis.replay import NO_DEADLOCK, NO_ERRORS, on_program, replay
 from checker.budget import Stopped
 from checker.engine import watches
 from checker.engine.search import Search
 from checker.engine.space import PropertyFails, StateSpace
 from checker.ir import interpreter
 from checker.ir.behaviour import Behaviour
-from checker.ir.program import Property
+from checker.ir.program import Program, Property
 from checker.ir.types import Cells
 from checker.result.verdicts import Stop, Verdict
 
@@ -73,6 +73,18 @@ class Decisions:
         self.by_name[name] = Decision("unknown", "the run stopped before its very long trace was rebuilt and replayed")
         with self.until_stopped(), self.space.budget.deferring_interrupts():
             self.by_name[name] = work()
+
+    def replay_on(self, program: Program) -> None:
+        """Moves all evidence to the unpruned program, and raises `InternalError` unless it replays there."""
+
+        def replayed(name: str, decision: Decision, found: Behaviour) -> Decision:
+            evidence = on_program(program, found)
+            replay(program, name, evidence, self.space)
+            return replace(decision, evidence=evidence)
+
+        for name, decision in list(self.by_name.items()):
+            if decision.evidence:
+                self.settle(name, partial(replayed, name, decision, decision.evidence))
 
 
 def decide(

@@ -1,4 +1,4 @@
-"""The interpreter's own check of a piece of evidence. It runs none of the search's native code, save as `_candidates` says."""
+"""The interpreter's own check of a piece of evidence, apart from the search that found it."""
 
 from __future__ import annotations
 

@@ -86,4 +86,7 @@ def test_evidence_that_does_not_replay_is_no_verdict(monkeypatch):
 def test_fairness_is_checked_for_an_action_with_a_million_arguments():
     text = MODEL.format(fair="strong").replace("def cross(self)", "def cross(self, lane: Annotated[int, range(10**6)])")
     space = searched(run_of(text.replace("require(self.green)", "require(self.green and lane == 777_777)")))
-    assert flaw(space.program, "crosses", walk(space.program, "blink blink", 0), space) == "its loop is unfair to light.cross"
+    assert (
+        flaw(space.program, "crosses", walk(space.program, "blink blink", 0), space)
+        == "its loop is unfair to light.cross"
+    )

@@ -149,4 +149,8 @@ def test_a_timeout_stops_the_work_on_a_very_long_trace():
         """,
         timeout=1.5,
     )
-    assert (result.stopped, result.verdicts["is_early"], result.verdicts["never_ends"]) == ("timeout", "violated", "unknown")
+    assert (result.stopped, result.verdicts["is_early"], result.verdicts["never_ends"]) == (
+        "timeout",
+        "violated",
+        "unknown",
+    )
