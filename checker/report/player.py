@@ -24,6 +24,7 @@ from checker.result.verdicts import RunResult
 # Past this many traces a report is too large to attach to anything, so the rest go without diagrams.
 _ILLUSTRATED = 100
 _VALUE_COLUMNS = 2000
+_CALLS = 100
 _GRAPHVIZ_EXTRAS = re.compile(r' id="[^"]*"|<title>[^<]*</title>|<!--.*?-->', re.DOTALL)
 
 
@@ -179,10 +180,9 @@ def _step_details(moment: Moment) -> Iterator[Markup]:
     if moment.error is not None:
         yield tag("div", f"error: {moment.error}", class_="warning")
     if inside := moment.inside:
-        for call in inside.calls:
-            if call.acts:
-                called = f"{wording.ARROW * min(call.depth + 1, 8)} {call.name} "
-                yield tag("div", called, _link(call.site), class_="effect")
+        for call in moment.calls()[:_CALLS]:
+            indent = f"margin-left: {2 * min(call.depth, 10)}ch"
+            yield tag("div", f"{wording.ARROW} {call.name} ", _link(call.site), class_="effect", style=indent)
         for skipped in inside.skipped:
             yield tag("div", _prose(skipped.summary), " ", _link(skipped.place), class_="warning")
     for text in (*moment.change_texts(), *moment.send_texts()):

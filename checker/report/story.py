@@ -47,7 +47,8 @@ class Moment:
 
     @property
     def doc(self) -> str:
-        return self.inside.doc if self.inside else ""
+        """A lost message's docstring tells of its delivery, which is just what does not happen."""
+        return self.inside.doc if self.inside and self.kind != "lose" else ""
 
     def change_texts(self) -> list[str]:
         """The acting machine's own fields go without its name."""
@@ -63,9 +64,28 @@ class Moment:
             for sent in self.sent
         ]
 
-    def calls_text(self) -> str:
-        """Such as `a (game.py:3) → b (:9)`, with the line on which each call is made."""
-        return _call_tree([call for call in self.inside.calls if call.acts]) if self.inside else ""
+    def calls(self) -> list[CallMade]:
+        """Those that change or send something, and those that lead to a branch which the story says was skipped."""
+        if not self.inside:
+            return []
+        calls = self.inside.calls
+        shown = {index for index, call in enumerate(calls) if call.acts}
+        for skipped in self.inside.skipped:
+            place = skipped.place
+            starts = [self.inside.place, *(call.definition for call in calls)]
+            above = [(start.line, -at) for at, start in enumerate(starts) if start.file == place.file]
+            # The function that holds the branch, and then each of its callers.
+            holder = -max((start for start in above if start[0] <= place.line), default=(0, 0))[1]
+            depth = None
+            for index in reversed(range(holder)):
+                if depth is None or calls[index].depth < depth:
+                    shown.add(index)
+                    depth = calls[index].depth
+        return [calls[index] for index in sorted(shown)]
+
+    def call_tree(self) -> list[str]:
+        """The pieces of a line such as `→ a (game.py:3) → b (:9)`, with the line on which each call is made."""
+        return _call_tree(self.calls())
 
 
 class Gap(NamedTuple):
@@ -95,7 +115,8 @@ class Story:
     def moments(self) -> list[Moment]:
         if self.explanation:
             told = zip(self.trace.steps, self.explanation.steps, strict=True)
-            moments = [_explained(number, step, inside) for number, (step, inside) in enumerate(told, 1)]
+            blamed = _blamed(self.explanation)
+            moments = [_explained(number, step, inside, blamed) for number, (step, inside) in enumerate(told, 1)]
         else:
             moments = _observed(self.trace)
         if failed := self.error:
@@ -173,10 +194,19 @@ def first_of(group: dict[str, Story]) -> Story:
     return next(iter(group.values()))
 
 
-def _explained(number: int, step: TraceStep, inside: StoryStep) -> Moment:
+def _blamed(explanation: Explanation) -> set[tuple[int | None, str]]:
+    """The fields that the findings read, each with the step that set it."""
+    skips = [skipped for step in explanation.steps for skipped in step.skipped]
+    facts = [fact for part in (explanation.wrong, *explanation.obstacles[:1], *skips) if part for fact in part.facts]
+    return {(reading.set_by, reading.text) for fact in facts for reading in fact.values}
+
+
+def _explained(number: int, step: TraceStep, inside: StoryStep, blamed: set[tuple[int | None, str]]) -> Moment:
+    # Where there is no room for every change, those that the findings rest on must stay.
+    ordered = sorted(inside.changes, key=lambda change: (number, f"{change.machine}.{change.field}") not in blamed)
     changes = [
         narrowed
-        for change in inside.changes
+        for change in ordered
         for narrowed in _narrow(
             Changed(change.machine, change.field, change.old_shown, change.new_shown), change.old, change.new
         )
@@ -238,21 +268,26 @@ def _narrow(change: Changed, old: Value, new: Value) -> Iterator[Changed]:
             yield from _narrow(item, was, now)
 
 
-def _call_tree(calls: list[CallMade]) -> str:
+def _call_tree(calls: list[CallMade]) -> list[str]:
     """An arrow leads into a call, and a comma to the next call of the same caller. Braces hold several calls."""
-    text, file, previous = "", None, None
-    # For each depth under way, whether its calls are in braces.
-    braces: list[tuple[int, bool]] = []
+    pieces: list[str] = []
+    # Each depth under way, and whether its calls are in braces.
+    levels: list[tuple[int, bool]] = []
+    file = None
     for index, call in enumerate(calls):
-        while braces and braces[-1][0] > call.depth:
-            text += "}" if braces.pop()[1] else ""
-        if previous is not None and call.depth > previous:
-            following = next((later.depth for later in calls[index + 1 :] if later.depth <= call.depth), None)
-            braces.append((call.depth, following == call.depth))
-            text += f" {ARROW} {'{' if braces[-1][1] else ''}"
-        elif previous is not None:
-            text += ", "
+        while levels and levels[-1][0] > call.depth:
+            pieces[-1] += "}" * levels.pop()[1]
+        if levels and levels[-1][0] == call.depth:
+            pieces[-1] += ","
+            lead = ""
+        else:
+            later = (calls[after].depth for after in range(index + 1, len(calls)))
+            several = next((depth for depth in later if depth <= call.depth), None) == call.depth
+            levels.append((call.depth, several))
+            lead = f"{ARROW} {'{' * several}"
         site = f":{call.site.line}" if call.site.file == file else wording.short_place(call.site)
-        text += f"{call.name} ({site})"
-        file, previous = call.site.file, call.depth
-    return text + "}" * sum(braced for _, braced in braces)
+        pieces.append(f"{lead}{call.name} ({site})")
+        file = call.site.file
+    if pieces:
+        pieces[-1] += "}" * sum(braced for _, braced in levels)
+    return pieces

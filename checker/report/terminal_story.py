@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 
 from checker.report import wording
-from checker.report.console import Tone, columns, paint, paragraph
+from checker.report.console import columns, paint, paragraph
 from checker.report.findings import Finding, findings
 from checker.report.story import Gap, Moment, Story
-from checker.report.text import clip, width, wrap
+from checker.report.text import clip, pack, width, wrap
 
 _STEP_LIMIT = 60
-_EFFECT_LINES = 4
+_DETAIL_LINES = 3
+_VERBOSE_DETAIL_LINES = 200
 
 
 def story_lines(group: Sequence[Story], verbose: bool, where: str = "") -> list[str]:
@@ -52,24 +54,31 @@ def _initial_lines(story: Story) -> Iterator[str]:
 
 
 def _moment_lines(moment: Moment, margin: str, no_return: bool, verbose: bool) -> Iterator[str]:
+    """Who acts and its docstring, so that the first lines read as a story. Under that, the details."""
     indent = "".join(letter if letter == "|" else " " for letter in margin)
     room = columns() - len(margin)
-    tone: Tone = "bad" if no_return or moment.error is not None or moment.kind == "lose" else "strong"
-    mark = "  <- no way back" if no_return else "  <- fails" if moment.error is not None else ""
-    act = f"{moment.machine} {moment.title}" + ("  (lost)" if moment.kind == "lose" else "")
-    lines = [paint(line, tone) for line in wrap(act + mark, room, hang="  ")]
-    if moment.doc and width(f"{act}{mark}  {moment.doc}") <= room:
-        lines[0] += f"  {paint(moment.doc)}"
-    else:
-        lines += [f"  {paint(line)}" for line in wrap(moment.doc, room - 2)]
-    calls = moment.calls_text()
-    effects = "; ".join([*filter(None, [calls and f"calls {calls}"]), *moment.change_texts(), *moment.send_texts()])
-    lines += [f"  {paint(line, 'dim')}" for line in wrap(effects, room - 2, 1000 if verbose else _EFFECT_LINES)]
+    marks = {"no way back": no_return, "fails": moment.error is not None, "lost": moment.kind == "lose"}
+    mark = "".join(f"  <- {word}" for word, applies in marks.items() if applies)
+    headline = f"{moment.machine}: {moment.doc}" if moment.doc else f"{moment.machine} {moment.title}"
+    lines = [paint(line, "bad" if mark else "plain") for line in wrap(headline + mark, room, hang="  ")]
+    lines += [f"  {paint(line, 'dim')}" for line in _details(moment, room - 2, verbose)]
     for skipped in moment.inside.skipped if moment.inside else ():
         text = f"{skipped.summary} ({wording.short_place(skipped.place)})"
         lines += [f"  {paint(line, 'open')}" for line in wrap(text, room - 2)]
     for index, line in enumerate(lines):
         yield (indent if index else margin) + line
+
+
+def _details(moment: Moment, room: int, verbose: bool) -> list[str]:
+    calls = [moment.title, *moment.call_tree()] if moment.doc else moment.call_tree()
+    effects = [*moment.change_texts(), *moment.send_texts()]
+    effects[:-1] = [f"{effect};" for effect in effects[:-1]]
+    limit = _VERBOSE_DETAIL_LINES if verbose else _DETAIL_LINES
+    apart = pack(calls, room, limit) + pack(effects, room, limit)
+    if not calls or not effects:
+        return apart
+    together = pack([*calls[:-1], f"{calls[-1]};", *effects], room, 2 * _VERBOSE_DETAIL_LINES)
+    return together if len(together) < len(apart) else apart
 
 
 def _finding_lines(found: list[Finding]) -> Iterator[str]:
@@ -78,7 +87,9 @@ def _finding_lines(found: list[Finding]) -> Iterator[str]:
     for finding in found:
         lines = [paint(line) for line in wrap(finding.text, columns() - margin, hang="  ")]
         if place := finding.place:
-            lines.append(f"  {paint(wording.place_text(place), 'strong')}  {paint(clip(place.text, columns()), 'dim')}")
+            where = f"{place.file.removeprefix(os.getcwd() + os.sep)}:{place.line}"
+            code = clip(place.text, max(60, columns() - margin - width(where) - 4))
+            lines.append(f"  {paint(where, 'strong')}  {paint(code)}")
         label = "" if finding.heading == previous else finding.heading
         for line in lines:
             yield f"  {paint(label, 'strong')}{' ' * (margin - 2 - len(label))}{line}"

@@ -41,6 +41,19 @@ def wrap(text: str, columns: int, max_lines: int = 20, hang: str = "") -> list[s
     return [*lines, rest] if rest else lines
 
 
+def pack(pieces: list[str], columns: int, max_lines: int) -> list[str]:
+    """Like `wrap`, but a piece is broken only when it is longer than a line."""
+    lines: list[str] = []
+    for piece in pieces:
+        if lines and width(joined := f"{lines[-1]} {printable(piece[:columns])}") <= columns:
+            lines[-1] = joined
+        elif len(lines) < max_lines:
+            lines += wrap(piece, columns, max_lines - len(lines))
+        else:
+            return [*lines[:-1], clip(f"{lines[-1]} ...", columns)]
+    return lines
+
+
 def _prefix(text: str, columns: int) -> str:
     used = 0
     for index, letter in enumerate(text):

@@ -57,10 +57,6 @@ def step_text(step: TraceStep | FailedStep, title: str | None = None) -> str:
     return verb + (title or call_text(step.name, step.args)).removesuffix("()")
 
 
-def place_text(place: Place | FailedStep) -> str:
-    return f"{place.file}:{place.line}"
-
-
 def short_place(place: Place) -> str:
     return f"{PureWindowsPath(place.file).name}:{place.line}"
 
