@@ -88,7 +88,7 @@ def _finding_lines(found: list[Finding]) -> Iterator[str]:
         lines = [paint(line) for line in wrap(finding.text, columns() - margin, hang="  ")]
         if place := finding.place:
             where = f"{place.file.removeprefix(os.getcwd() + os.sep)}:{place.line}"
-            code = clip(place.text, max(60, columns() - margin - width(where) - 4))
+            code = clip(place.text.partition("  # ")[0], max(60, columns() - margin - width(where) - 4))
             lines.append(f"  {paint(where, 'strong')}  {paint(code)}")
         label = "" if finding.heading == previous else finding.heading
         for line in lines:
