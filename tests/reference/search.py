@@ -1,5 +1,6 @@
 """The whole state graph of a model, and the verdicts that follow from it."""
 
+import functools
 import typing
 from collections import deque
 
@@ -36,6 +37,7 @@ class Graph:
         self.blocked = []  # those of them with an outcome that is cut or fails
         self.failures = []  # (step, Failure)
         self.deadlocks, self.fired, self.full_channels = set(), set(), set()
+        self.where, self.judge = functools.cache(self.where), functools.cache(self.judge)
         for state in self.states:
             self.expand(state)
             if max_states and len(self.states) > max_states:
