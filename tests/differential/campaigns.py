@@ -2,7 +2,7 @@
 
 from tests.differential import compare, programs, protocols
 from tests.differential.cases import Case
-from tests.differential.snippets import model_of
+from tests.differential.snippets import folded, model_of
 from tests.reference.search import TooBig
 
 REDUCTIONS = ("dead_steps", "dead_branches", "narrowed_steps", "invariants", "independent_steps")
@@ -14,7 +14,8 @@ def protocol_case(seed):
 
 def program_case(seed):
     wild = seed % 3 == 0
-    return Case(model_of(programs.generate(seed, wild), seed=seed), may_refuse=wild)
+    snippet = programs.generate(seed, wild)
+    return Case(model_of(folded(snippet, seed) if seed % 5 == 0 else snippet, 10, seed), may_refuse=wild)
 
 
 def compare_protocol(case, seed):

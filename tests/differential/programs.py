@@ -20,12 +20,14 @@ PLACES = {
     "opt": forms("m.o"),
     "color": forms("m.c ; m.c2"),
     "point": forms("m.pt"),
+    "peer": forms("peers[0] ; peers[-1] ; peers[m.p] ; peers[m.a % 2] ; peers[m.i - 2] ; peers[m.q].other"),
     "list": forms("m.xs ; m.ys ; m.xs ; m.ys ; m.fx ; m.rows[<index> - 2] ; m.dl[<bool>]"),
     "set": forms("m.s ; m.t ; m.s ; m.t ; m.sets[<bool>]"),
     "dict": forms("m.d ; m.e"),
     "points": forms("m.pts"),
     "rows": forms("m.rows ; m.grid"),
 }
+PEER_PLACES = {"int": "<peer>.a", "list": "<peer>.xs", "set": "<peer>.s", "dict": "<peer>.d"}
 LITERALS = {
     "int": forms("0 ; 1 ; 2 ; 3 ; (-1) ; (-3)"),
     "index": forms("0 ; 1 ; 2 ; 3"),
@@ -72,6 +74,7 @@ FORMS = {
         <points>[<index> - 2]
         (<point> if <test> else <point>) ; (m.op or <point>) ; min(<point>, <point>) ; max(<points>, default=<point>)
     """),
+    "peer": forms("(<peer> if <test> else <peer>) ; <peer>.other ; peers[<bool>] ; max(peers, key=lambda p: p.a)"),
     "sized": forms("<list> ; <set> ; <dict> ; <points> ; <rows>"),
     "ints": forms("""
         <list> ; <list> ; <set> ; <dict> ; <dict>.values() ; <dict>.keys() ; range(<index>)
@@ -137,6 +140,14 @@ CHANGES = forms("""
     <@points>.append(<point>) ; <@points> = <!points> ; <@points>.sort() ; m.rows.append(<!list>) ; m.rows = <!rows>
     m.rows.insert(<int>, <!list>) ; del m.rows[<int>] ; m.rows.reverse() ; m.cd[<color>] = <index> ; m.r = grow(<@list>)
 """)
+UPDATES = forms("""
+    <@int> = <int> ; <@int> += <int> ; <@int> *= <int> ; <@int>, <@int> = <int>, <int> ; <@opt> = <opt> ; <@opt> = <int>
+    <@list>.append(<int>) ; <@list> += [<int>] ; <@set>.add(<int>) ; <@dict>[<int>] = <int>
+""")
+PEER_CHANGES = forms("""
+    <peer>.take(<index>, <list>, <set>) ; m.r = <peer>.push(<index>) ; m.flag = <peer> is <peer> ; m.r = <peer>.index
+    m.r = len(<peer>.inbox) ; m.out = [p.a for p in peers if p is not <peer>] ; <peer>.a, <peer>.a = <index>, <index>
+""")
 WILD_CHANGES = forms("""
     <@list> = <list> ; <@set> = <set> ; m.xs, m.ys = m.ys, m.xs ; m.rows.append(<list>) ; m.rows = <rows>
     <list>.append(1)
@@ -180,6 +191,10 @@ class Generator:
         self.random, self.wild = random.Random(seed), wild
         self.pick = self.random.choice
         self.names = 0
+        self.has_peers = self.chance(0.25)
+        # Locals that loops and branches assign again and again test the bounds that the checker infers for them.
+        self.local_types = self.pick([[], [], ["int", "int", "opt"], ["int", "list", "list"], ["list", "set", "dict"]])
+        self.helpers = []
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -219,13 +234,17 @@ class Generator:
 
     def place(self, type_, scope):
         names = [name for name, other in scope.items() if other == type_]
-        return self.pick(names) if names and self.chance(0.6) else self.fill(self.pick(PLACES[type_]), scope, 0)
+        if names and self.chance(0.8 if self.local_types else 0.6):
+            return self.pick(names)
+        on_peer = self.has_peers and type_ in PEER_PLACES and self.chance(0.7)
+        return self.fill(PEER_PLACES[type_] if on_peer else self.pick(PLACES[type_]), scope, 0)
 
     def block(self, scope, depth, in_loop):
         scope = dict(scope)
         lines = [line for _ in range(self.pick([1, 1, 2, 3])) for line in self.statement(scope, depth, in_loop)]
         if self.chance(0.2) and depth < 2:
             ending = self.pick(["break", "continue", "return"] if in_loop else ["return"])
+            ending = self.fill(scope.get("return", ending), scope, 1) if ending == "return" else ending
             lines += [self.fill("if <test>:", scope, 1), f"    {ending}"]
         return lines
 
@@ -235,36 +254,55 @@ class Generator:
     def statement(self, scope, depth, in_loop):
         roll, size = self.random.random(), self.pick([0, 1, 1, 2, 2, 3])
         if roll < 0.2:
-            type_, name = self.pick(["int", "int", "bool", "opt", "point", "list", "list", *CONTAINERS]), self.name()
-            fresh = type_ in CONTAINERS and not self.wild
-            line = self.fill(f"{name} = <{'!' * fresh}{type_}>", scope, size)
-            scope[name] = type_
-            return [line]
+            types = ["int", "int", "bool", "opt", "point", "list", "list", *CONTAINERS, *["peer"] * 3 * self.has_peers]
+            return [self.call(scope) if depth and roll < 0.05 else self.declare(self.pick(types), scope, size)]
         if roll < 0.3 and depth:
             lines = self.nested(self.fill("if <test>:", scope, size), scope, depth, in_loop)
             return lines + (self.nested("else:", scope, depth, in_loop) if self.chance(0.5) else [])
-        if roll < 0.4 and depth:
+        if roll < (0.55 if self.local_types else 0.4) and depth:
             name, (type_, source) = self.name(), ("item", "<!list>")
             if self.wild:
                 type_, source = self.pick([("item", "<ints>"), ("list", "<rows>")])
             head = self.fill(f"for {name} in {source}:", scope, min(size, 1))
             return self.nested(head, scope | {name: type_}, depth, True)
-        if roll < 0.44 and depth:
+        if roll > 0.96 and depth:
             subject, *cases = self.pick(
                 [("int", "0", "-1 | 2", "_"), ("opt", "None", "1"), ("color", "Color.BLUE", "Color.RED | Color.GREEN")]
             )
             arms = [line for case in cases for line in self.nested(f"case {case}:", scope, depth, in_loop)]
             return [self.fill(f"match <{subject}>:", scope, size), *(f"    {line}" for line in arms)]
-        choices = STORES if roll < 0.7 else WILD_CHANGES if self.wild and roll > 0.9 else CHANGES
-        return [self.fill(self.pick(choices), scope, size)]
+        choices = [STORES, CHANGES, *[WILD_CHANGES] * self.wild, *[PEER_CHANGES] * self.has_peers]
+        wanted = [form for form in STORES + CHANGES + UPDATES for type_ in self.local_types if f"<@{type_}>" in form]
+        return [self.fill(self.pick(wanted if wanted and self.chance(0.7) else self.pick(choices)), scope, size)]
+
+    def value(self, type_):
+        return f"<!{type_}>" if type_ in CONTAINERS and not self.wild else f"<{type_}>"
+
+    def declare(self, type_, scope, size):
+        name = self.name()
+        line = self.fill(f"{name} = {self.value(type_)}", scope, size)
+        scope[name] = type_
+        return line
+
+    def call(self, scope):
+        """Writes a new helper function, and a statement that calls it."""
+        function, result = f"helper_{self.name()}", self.pick(["int", "opt", "list", "set"])
+        inner = {self.name(): self.pick(["int", "list", "set", "point"]) for _ in range(self.pick([1, 2]))}
+        args = ", ".join(self.fill(self.value(type_), scope, 1) for type_ in inner.values())
+        head, ending = f"def {function}({', '.join(inner)}):", f"return {self.value(result)}"
+        lines = self.nested(head, inner | {"return": ending}, 2, False)
+        self.helpers.append("\n".join([*lines, f"    {self.fill(ending, inner, 1)}"]))
+        scope[name := self.name()] = result
+        return f"{name} = {function}({args})"
 
     def snippet(self):
         scope = {}
-        lines = [line for _ in range(self.pick([1, 2, 3, 4])) for line in self.statement(scope, 2, False)]
+        lines = [self.declare(type_, scope, 1) for type_ in self.local_types]
+        lines += [line for _ in range(self.pick([1, 2, 3, 4])) for line in self.statement(scope, 2, False)]
         shown = {"int": "m.r2 += {}", "bool": "m.q = {}", "opt": "m.o2 = {}", "point": "m.r2 += {}.y"}
-        shown |= {"rows": "m.r2 += sum(sum(row) for row in {})", "points": "m.r2 += len({})"}
+        shown |= {"rows": "m.r2 += sum(sum(row) for row in {})", "points": "m.r2 += len({})", "peer": "m.r2 += {}.a"}
         lines += [shown.get(type_, "m.out.extend({})").format(name) for name, type_ in scope.items()]
-        body = "\n".join(lines)
+        body = "\n".join([*self.helpers, *lines])
         return "\n".join([*(text for text in HELPERS if text[4 : text.index("(") + 1] in body), body])
 
 

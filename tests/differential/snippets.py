@@ -1,7 +1,8 @@
 """Turns a few statements into a model that runs them once, from many different states.
 
 A snippet reads and writes the fields of the machine `m`. Its top-level functions, classes and constants move out to
-the module, and the rest is the body of one action. The model declares only what the snippet names.
+the module, and the rest is the body of one action. The model declares only what the snippet names. `peers` is a list of
+two more machines, which take the message `take`.
 """
 
 import ast
@@ -129,6 +130,42 @@ HELPERS = {
     "bump": "def bump() -> int:\n    m.a = (m.a + 1) % 4\n    return m.a",
 }
 
+PEER_FIELDS = ("a", "xs", "s", "d")
+PEERS = """
+class Peer(Machine):
+{fields}
+    inbox = Channel(2)
+
+    @message(inbox)
+    def take(self, n: Small, xs: Annotated[list[Small], range(4)], s: set[Index]) -> None:
+        self.a = min(n + len(xs) - len(s), 5)
+
+    @property
+    def other(self) -> "Peer":
+        return peers[1 - self.index]
+
+    def push(self, n: int) -> int:
+        self.xs.append(n)
+        return len(self.xs)
+
+peers = [Peer() for _ in range(2)]
+"""
+
+
+def folded(snippet, seed, at_top_level=False):
+    """The snippet with constants in locals for some of its fields, or for all of them and run as the model is read."""
+    rng, statements = random.Random(seed), ast.parse(snippet).body
+    top = "\n".join(ast.unparse(statement) for statement in statements if is_top_level(statement))
+    body = "\n".join(ast.unparse(statement) for statement in statements if not is_top_level(statement))
+    names = [name for name in FIELDS if re.search(rf"\bm\.{name}\b", body) and (at_top_level or rng.random() < 0.7)]
+    for name in names:
+        body = f"my_{name} = {FIELDS[name][1](rng)}\n" + re.sub(rf"\bm\.{name}\b", f"my_{name}", body)
+    fields, results = (f"({''.join(f'{prefix}{name}, ' for name in names)})" for prefix in ("m.", "my_"))
+    if not at_top_level:
+        return f"{top}\n{body}\n{fields} = {results}"
+    function = "def compute():\n" + textwrap.indent(f"{body}\nreturn {results}", "    ")
+    return f"{top}\n{function}\nRESULTS = compute()\n{fields} = RESULTS"
+
 
 def is_top_level(statement):
     is_constant = isinstance(statement, ast.Assign) and re.fullmatch("[A-Z]{2,}", ast.unparse(statement.targets[0]))
@@ -142,12 +179,19 @@ def model_of(snippet, samples=16, seed=0):
     body = "\n".join(ast.unparse(statement) for statement in statements if not is_top_level(statement))
     named = set(re.findall(r"\bm\.(\w+)", "\n".join([*top, body])))
     fields = {name: entry for name, entry in FIELDS.items() if name in named}
-    lines = [HEADER, *top, "", "class M(Machine):", "    done: bool = False"]
-    lines += [f"    {name}: {annotation} = {sample(rng)}" for name, (annotation, sample) in fields.items()]
+    places = {f"m.{name}": entry for name, entry in fields.items()}
+
+    def declared(names):
+        return "\n".join(f"    {name}: {FIELDS[name][0]} = {FIELDS[name][1](rng)}" for name in names)
+
+    if "peers" in snippet:
+        top.insert(0, PEERS.format(fields=declared(PEER_FIELDS)))
+        places |= {f"peers[{index}].{name}": FIELDS[name] for index in range(2) for name in PEER_FIELDS}
+    lines = [HEADER, *top, "", "class M(Machine):", "    done: bool = False", declared(fields)]
     lines += ["", "    @action", "    def run(self) -> None:", "        require(not self.done)"]
     lines += ["        self.done = True", textwrap.indent(body, " " * 8), "", "m = M()", ""]
     lines += ["@setup", "def start() -> None:", f"    sample = choose(range({samples}))"]
-    for number in range(1, samples if fields else 0):
-        stores = "; ".join(f"m.{name} = {sample(rng)}" for name, (_, sample) in fields.items())
+    for number in range(1, samples if places else 0):
+        stores = "; ".join(f"{place} = {sample(rng)}" for place, (_, sample) in places.items())
         lines.append(f"    if sample == {number}: {stores}")
     return "\n".join(lines) + "\n"

@@ -161,7 +161,10 @@ class Program:
             name = getattr(statement, "name", None)
             old = namespace.get(name)
             module = ast.fix_missing_locations(ast.Module([statement], []))
-            exec(compile(module, filename, "exec", self.flags), namespace)
+            try:
+                exec(compile(module, filename, "exec", self.flags), namespace)
+            except Exception as error:
+                raise BadInput(f"{filename}:{statement.lineno}: {error!r}") from error
             if isinstance(statement, ast.FunctionDef):
                 self.define_function(name, old, namespace[name])
             elif isinstance(statement, ast.ClassDef) and overriding:
