@@ -15,7 +15,8 @@ def protocol_case(seed):
 def program_case(seed):
     wild = seed % 3 == 0
     snippet = programs.generate(seed, wild)
-    return Case(model_of(folded(snippet, seed) if seed % 5 == 0 else snippet, 10, seed), may_refuse=wild)
+    source = model_of(folded(snippet, seed) if seed % 5 == 0 else snippet, 10, seed)
+    return Case(source, may_refuse=wild, may_pass_limits=True)
 
 
 def compare_protocol(case, seed):

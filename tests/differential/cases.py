@@ -17,6 +17,7 @@ class Case:
     code: tuple = ()  # as in a spec, and then in each fix
     files: tuple = ()  # (name, text) of each file beside the model
     may_refuse: bool = False
+    may_pass_limits: bool = False
 
     def graph(self, max_states, settings=None):
         with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():

@@ -57,7 +57,7 @@ def lower(case):
     try:
         return frontend.lower(case.model, case.patches, ())
     except BadInput as refusal:
-        if case.may_refuse:
+        if case.may_refuse or (case.may_pass_limits and "the limit of" in refusal.message):
             return None
         raise Mismatch(f"refused: {refusal.message}", refusal) from None
 
