@@ -16,6 +16,8 @@ from checker.ir import nodes
 
 # The most containers that one value may stand for. Past that it is a copy, so that code does not multiply.
 _ALTERNATIVES = 4
+# A copy can lead to a refusal, so the attempt that follows one makes fewer.
+_UNROLLED_ALTERNATIVES = 64
 
 
 def call(code: Builder, callee: Value, args: list[Value], keywords: Keywords) -> Value:
@@ -121,7 +123,8 @@ def few_containers(code: Builder, value: Value) -> Value:
     if not isinstance(value, Either):
         return value
     containers = {tag: case for tag, case in value.cases if isinstance(case, Container)}
-    if len(containers) <= _ALTERNATIVES or len({case.sort for case in containers.values()}) > 1:
+    most = _UNROLLED_ALTERNATIVES if code.memo.unroll else _ALTERNATIVES
+    if len(containers) <= most or len({case.sort for case in containers.values()}) > 1:
         return value
     others = tuple((tag, case) for tag, case in value.cases if tag not in containers)
     tag, first = code.pin(value.tag), min(containers)
