@@ -10,7 +10,7 @@ code: |
 
   class WatchedClient(Client):
       polls: Annotated[int, range(3)] = 0  # since the last flush, or the last loss, which is resent
-      closed_or_rebuilt: bool = False
+      rebuilt: bool = False
 
       def flush_dormancy(self) -> None:
           self.polls = 0
@@ -24,13 +24,9 @@ code: |
           super().iris_poll()
           self.polls = min(self.polls + 1, 2)
 
-      def close_channel(self) -> None:
-          super().close_channel()
-          self.closed_or_rebuilt = True
-
       def rebuild_replicator(self) -> None:
           super().rebuild_replicator()
-          self.closed_or_rebuilt = True
+          self.rebuilt = True
 
 
   @always
@@ -41,8 +37,8 @@ code: |
 
   @always
   def no_close_no_rebuild() -> bool:
-      """Iris neither closes a channel nor rebuilds a replicator."""
-      return not any(c.closed_or_rebuilt for c in clients)
+      """Iris never gets ready to close a channel, and never rebuilds a replicator."""
+      return not any(c.last_review_empty or c.rebuilt for c in clients)
 
 
   @reachable
