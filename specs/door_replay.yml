@@ -1,7 +1,7 @@
 model: dormancy
 description: >
-  A standalone game records a replay. It has no game net driver, so ForceNetUpdate does not flush, and the replay never
-  sees the door open. Here DORM_DormantAll is no safer than DORM_Initial.
+  A replay of a standalone game never sees the door open. There is no game net driver, so ForceNetUpdate does not
+  flush. Here DORM_DormantAll is no safer than DORM_Initial.
 params: {listen_late: true, recording: true, clients: 0}
 matrix: {dormancy: [initial, dormant_all]}
 code: |
