@@ -13,6 +13,7 @@ from checker.analysis.replay import NO_DEADLOCK, NO_ERRORS
 from checker.analysis.results import never_fired_warning, property_result
 from checker.analysis.searches import Searches
 from checker.budget import Budget, Stopped
+from checker.explain.sources import source_lines
 from checker.ir.program import Program
 from checker.result.verdicts import PropertyResult, RunResult, Stop
 from checker.run import Options, Progress, Run
@@ -76,13 +77,13 @@ class _Check:
 
     def _decided(self, program: Program, decisions: Decisions) -> RunResult:
         space = decisions.space
-        properties = {name: self._property(program, name, decisions) for name in self.names}
+        properties, stopped = self._properties(program, decisions)
         fired = {step.title for step in space.fired_steps()}
         idle = [step for step in program.steps if step.title not in fired] if space.complete else []
         full_channels = [f"{channel.group}.{channel.name}" for channel in space.full_channels()]
         warnings = [never_fired_warning(step) for step in idle if not step.bundled]
         return replace(
-            self._bare(properties, decisions.stopped),
+            self._bare(properties, stopped),
             states=space.count,
             complete=space.complete,
             bounded=bool(full_channels),
@@ -91,10 +92,23 @@ class _Check:
             full_channels=full_channels,
             fired_steps=[step.title for step in program.steps if step.title in fired],
             unused_steps=[step.title for step in idle if step.bundled],
+            sources=source_lines(self.run) if any(found.explanation for found in properties.values()) else {},
         )
 
-    def _property(self, program: Program, name: str, decisions: Decisions) -> PropertyResult:
-        return property_result(program, name, decisions.by_name[name])
+    def _properties(self, program: Program, decisions: Decisions) -> tuple[dict[str, PropertyResult], Stop | None]:
+        """Also what stopped the run, which may be Ctrl-C during an explanation."""
+        decided = {name: decisions.by_name[name] for name in self.names}
+        properties = {name: property_result(program, name, decision) for name, decision in decided.items()}
+        evidence = {name: decision.evidence for name, decision in decided.items() if decision.evidence}
+        if not (self.options.explain and evidence):
+            return properties, decisions.stopped
+        from checker.explain.explainer import Explainer
+
+        explainer = Explainer(program, decisions.space, self.options, decisions.stopped)
+        # Violations come first, since a limit may cut the explanations short.
+        for name in sorted(evidence, key=lambda name: decided[name].verdict != "violated"):
+            properties[name] = explainer.explained(name, properties[name], evidence[name])
+        return properties, "interrupted" if explainer.stopped == "interrupted" else decisions.stopped
 
     def _undecided(self, stop: Stop) -> RunResult:
         program, unknown = self.program, Decision("unknown", STOP_REASONS[stop])

@@ -18,6 +18,7 @@ COMMANDS = (
     "review",
     "scan",
     "test",
+    "graph",
     "render",
     "init",
     "ir",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
@@ -182,10 +182,15 @@ class Layout:
         _, machine, *cells = self.labels[step].unpack(label)
         return Move(step, machine, tuple(cells))
 
-    def mask_of(self, cells: frozenset[tuple[Var, int]]) -> Words:
+    def mask_of(self, cells: Iterable[tuple[Var, int]], inboxes: Iterable[tuple[Channel, int]] = ()) -> Words:
         words = [0] * self.words
         for var, index in cells:
             self.strips[var].write(words, index, self.strips[var].mask)
+        for channel, machine in inboxes:
+            queue = self.queues[channel]
+            queue.length.write(words, machine, queue.length.mask)
+            for part, place in itertools.product(queue.parts, range(channel.capacity)):
+                part.write(words, machine * channel.capacity + place, part.mask)
         return tuple(words)
 
 

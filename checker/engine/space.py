@@ -5,6 +5,7 @@ from __future__ import annotations
 import bisect
 import ctypes
 import itertools
+from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -14,14 +15,14 @@ from checker.engine.layout import Words
 from checker.engine.search import Search
 from checker.engine.worker import Worker
 from checker.ir.behaviour import Behaviour
-from checker.ir.nodes import Channel
+from checker.ir.nodes import Channel, Var
 from checker.ir.program import Property, Step
 from checker.ir.state import Move, State
 from checker.ir.types import Cells
 from checker.source import InternalError
 
 if TYPE_CHECKING:
-    from checker.engine.graph import Graph, Mask
+    from checker.engine.graph import Graph, Mask, Numbers
 
 
 class PropertyFails(Exception):
@@ -187,6 +188,21 @@ class StateSpace:
             failing = np.flatnonzero(answers == FAILED)[:1]
             raise PropertyFails(self._least_of_level(int(failing[0]), answers == FAILED))
         return answers.view(np.bool_)
+
+    def classes(
+        self, cells: Iterable[tuple[Var, int]], inboxes: Iterable[tuple[Channel, int]]
+    ) -> tuple[Numbers, Numbers]:
+        """Groups the states that agree on these cells and channels: a state of each group, and each state's group."""
+        import numpy as np
+
+        store, mask = self._search.states, np.array(self._layout.mask_of(cells, inboxes), np.uint64)
+        rows = np.asarray(store.keys.items[: len(store) * store.words]).reshape(-1, store.words)
+        members, groups = np.zeros(1, np.intp), np.zeros(len(store), np.intp)
+        for word in np.flatnonzero(mask):
+            values, own = np.unique(rows[:, word] & mask[word], return_inverse=True)
+            _, members, groups = np.unique(groups * len(values) + own, return_index=True, return_inverse=True)
+            self.budget.check()
+        return members.astype(np.uint32), groups.astype(np.uint32)
 
     def _least_of_level(self, number: int, among: Mask) -> State:
         levels = [*self._search.levels.items[: self.depth + 2].tolist(), len(among)]

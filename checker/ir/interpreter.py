@@ -35,7 +35,7 @@ def setup_outcomes(program: Program) -> Iterator[Outcome]:
         tuple((var.low,) * var.size for var in program.variables),
         tuple(((),) * channel.machines for channel in program.channels),
     )
-    return _each_choice(program, blank, program.setup, None)
+    return _each_choice(program, blank, None)
 
 
 def moves(program: Program, state: State) -> Iterator[Move]:
@@ -62,7 +62,16 @@ def outcomes(program: Program, state: State, move: Move) -> Iterator[Outcome]:
     message = move.step.message
     if message and _letter(program, move) not in _next_letters(program, state, message.channel, move.machine):
         return iter(())
-    return _each_choice(program, state, move.step.body, move)
+    return _each_choice(program, state, move)
+
+
+def perform(execution: Execution, move: Move) -> Outcome:
+    """The outcome for the execution's own choices. The move's message, if it has one, must be in its channel."""
+    execution.store(move.step.machine, 0, move.machine)
+    execution.bind(move.step.args, move.cells)
+    if move.step.message:
+        execution.queues[move.step.message.channel][move.machine].remove(_letter(execution.program, move))
+    return _finish(execution, move.step.body)
 
 
 def is_enabled(program: Program, state: State, move: Move) -> bool:
@@ -86,16 +95,11 @@ def _letter(program: Program, move: Move) -> Letter:
     return Letter(program.messages.index(move.step.message), move.cells)
 
 
-def _each_choice(program: Program, state: State, body: Body, move: Move | None) -> Iterator[Outcome]:
+def _each_choice(program: Program, state: State, move: Move | None) -> Iterator[Outcome]:
     planned: list[int] = []
     while True:
         execution = Execution(program, state, planned)
-        if move:
-            execution.store(move.step.machine, 0, move.machine)
-            execution.bind(move.step.args, move.cells)
-            if move.step.message:
-                execution.queues[move.step.message.channel][move.machine].remove(_letter(program, move))
-        yield _finish(execution, body)
+        yield perform(execution, move) if move else _finish(execution, program.setup)
         made = execution.choices
         while made and made[-1].option == made[-1].options - 1:
             made.pop()

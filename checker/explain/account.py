@@ -1,0 +1,142 @@
+"""All that the interpreter alone can say of a piece of evidence: its story, what is wrong, and why that lasts."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+from checker.analysis.replay import NO_DEADLOCK, flaw
+from checker.explain.chances import Chances, Code
+from checker.explain.effects import Field
+from checker.explain.facts import Narrator, because, summary
+from checker.explain.obstacles import Finding, Obstacles
+from checker.explain.order import story_order
+from checker.explain.recording import Assessment, Take, assess, record, retake, traced
+from checker.explain.spelling import place
+from checker.explain.story import tell
+from checker.ir import nodes
+from checker.ir.behaviour import Behaviour
+from checker.ir.interpreter import judge, outcomes
+from checker.ir.program import Predicate, Program, Property, cells_of
+from checker.result.explanation import Explanation, Skipped, StoryStep, Wrong
+
+MOST_SKIPPED = 3
+
+
+class Account:
+    """`story` is the evidence in its reading order, which has been replayed if it differs."""
+
+    def __init__(self, code: Code, name: str, evidence: Behaviour, pruned: Program | None) -> None:
+        self._code = code
+        self._program = code.program
+        self._name = name
+        self.subject = next((each for each in self._program.properties if each.name == name), None)
+        self.story = evidence
+        self._takes = record(self._program, evidence)
+        self._reorder(pruned)
+        self._narrator = Narrator(code.fields, self._takes, self.story.states)
+
+    def _reorder(self, pruned: Program | None) -> None:
+        start = len(self._takes) if self.story.loop_start is None else self.story.loop_start
+        watched = self._watched()
+        path, loop = (_reordered(part, watched) for part in (self._takes[:start], self._takes[start:]))
+        # A reordered loop passes through other states, and so may be unfair, or never break the property.
+        for takes in (path + loop, path + self._takes[start:]):
+            states = (self.story.states[0], *(take.after for take in takes))
+            story = replace(self.story, states=states, moves=tuple(take.move for take in takes))
+            if story != self.story and flaw(self._program, self._name, story, pruned) is None:
+                self.story, self._takes = story, takes
+                return
+
+    def _watched(self) -> set[Hashable]:
+        """Two kinds of property judge the states on the way too, so what they read must change in the same order."""
+        if not self.subject or self.subject.kind not in ("eventually", "leads_to"):
+            return set()
+        predicates = list(filter(None, (self.subject.condition, self.subject.premise)))
+        steps = range(len(self.story.states))
+        return {read for step in steps for predicate in predicates for read in self._assess(predicate, step).reads}
+
+    def _assess(self, predicate: Predicate, after_step: int) -> Assessment:
+        assert self.subject
+        return assess(self._program, self.story.states[after_step], self.subject, predicate, self.story.args)
+
+    def _holds(self, predicate: Predicate, after_step: int) -> bool:
+        assert self.subject
+        return judge(self._program, self.story.states[after_step], self.subject, predicate, self.story.args).value
+
+    def explanation(self) -> Explanation:
+        if self.story.failing:
+            return self._of_error()
+        steps = tell(self._code.fields, self._takes)
+        if self._name == NO_DEADLOCK:
+            stopped = Obstacles(self._code, self._narrator, self.story).to_any_step()
+            return Explanation(steps, obstacles=[found.obstacle for found in stopped])
+        assert self.subject
+        return self._of_property(self.subject, steps)
+
+    def _of_error(self) -> Explanation:
+        move, state, end = self.story.failing, self.story.states[-1], len(self._takes)
+        assert move
+        outcome = next(outcome for outcome in outcomes(self._program, state, move) if outcome.failure)
+        take = traced(self._program, state, move, outcome)
+        *steps, failing = tell(self._code.fields, [*self._takes, take])
+        check = take.decisions[-1]
+        assert isinstance(check.statement, nodes.Check)
+        failing = replace(failing, lines=list(dict.fromkeys([*failing.lines, place(check.statement.position)])))
+        facts = self._narrator.facts(check.reasons, end, take)
+        return Explanation(steps, failing, Wrong(end, summary(facts), facts) if facts else None)
+
+    def _of_property(self, subject: Property, steps: list[StoryStep]) -> Explanation:
+        at = len(steps)
+        if self.story.loop_start is not None:
+            at = next(step for step in range(self.story.loop_start, at + 1) if not self._holds(subject.condition, step))
+        found = self._assess(subject.condition, at)
+        facts = self._narrator.facts(found.reasons, at)
+        words = summary(facts) or f"the condition is {str(found.value).lower()}"
+        wrong = Wrong(at, words, facts, self._unanswered_premise(subject))
+        if not subject.is_liveness:
+            return Explanation(steps, wrong=wrong)
+        bound = zip(cells_of(subject.args), self.story.args, strict=True)
+        read = self._code.fields.read_by(subject.condition, {var: cell for (var, _), cell in bound if var.size == 1})
+        decisive = self._narrator.fields_read(found.reasons) or read
+        aims = Chances(self._code, decisive), Chances(self._code, read)
+        findings = Obstacles(self._code, self._narrator, self.story).to_healing(*aims)
+        for number, skipped in self._missed_chances(decisive, findings[:1]):
+            steps[number] = replace(steps[number], skipped=[skipped])
+        return Explanation(steps, wrong=wrong, obstacles=[finding.obstacle for finding in findings])
+
+    def _unanswered_premise(self, subject: Property) -> int | None:
+        if not subject.premise:
+            return None
+        first = None
+        for step in reversed(range(len(self.story.states))):
+            if self._holds(subject.condition, step):
+                break
+            first = step if self._holds(subject.premise, step) else first
+        return first
+
+    def _missed_chances(self, decisive: set[Field], leading: Sequence[Finding]) -> list[tuple[int, Skipped]]:
+        """Branches on the way to the loop that might have mended the property, or cleared the leading obstacle."""
+        path = self._takes[: self.story.loop_start]
+        fields = self._code.fields
+        last_changes = {fields.of_cell(*cell): number for number, take in enumerate(path) for cell in take.changed}
+        # Before the fields had the values that break the property, there was nothing to mend.
+        since = min((last_changes[field] for field in decisive if field in last_changes), default=0)
+        blocking = self._narrator.fields_read(reason for finding in leading for reason in finding.reasons)
+        chances = Chances(self._code, decisive | blocking)
+        found: dict[int, tuple[int, Skipped]] = {}
+        for number, take in enumerate(path[since:], since):
+            if missed := chances.missed_by(take):
+                branch = missed.decision.statement
+                assert isinstance(branch, nodes.If) and branch.origin
+                facts = self._narrator.facts(missed.decision.reasons, number, take)
+                words = f"does not {missed.deed}, because {because(facts)}"
+                found.setdefault(id(branch), (number, Skipped(place(branch.origin.position), words, facts)))
+                if len(found) == MOST_SKIPPED:
+                    break
+        return list(found.values())
+
+
+def _reordered(takes: list[Take], watched: set[Hashable]) -> list[Take]:
+    order = story_order(takes, watched)
+    return takes if order == sorted(order) else retake([takes[number] for number in order], takes[0].before)

@@ -1,0 +1,146 @@
+"""Counterexamples that do without some steps: one with no lost message, and others with causes of their own."""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from checker.analysis.lassos import Breach, approach, lasso
+from checker.analysis.replay import NO_ERRORS
+from checker.engine.graph import Mask, Numbers, Path
+from checker.engine.space import StateSpace
+from checker.explain.spelling import spell
+from checker.ir import interpreter, types
+from checker.ir.behaviour import Behaviour
+from checker.ir.program import Property
+from checker.ir.state import Move
+
+# For each counterexample that is asked for, how many sets of steps we try to do without.
+TRIES_EACH = 40
+# The graph cannot tell an error from a cut, or a deadlock from a rest. Each look at a suspect sweeps the states once.
+SWEPT_STATES = 50_000_000
+MOST_SUSPECTS = 500
+
+
+class Undecided(Exception):
+    """There were too many suspects to try."""
+
+
+class Ingredient(NamedTuple):
+    """A move, but for which machine of a list makes it, and which numbers and containers it is given."""
+
+    name: str
+    args: tuple[str, ...]
+    lost: bool
+
+    def __str__(self) -> str:
+        args = f"({', '.join(self.args)})" if set(self.args) - {"_"} else ""
+        return f"{self.name}{args}{' (lost)' if self.lost else ''}"
+
+
+def ingredient(move: Move) -> Ingredient:
+    step = move.step
+    args = tuple(map(_shape, step.arg_types, move.args))
+    return Ingredient(f"{step.group.name}.{step.name}", args, step.kind == "lose")
+
+
+def _shape(type_: types.Type, value: object) -> str:
+    return spell(type_, value) if value is None or isinstance(value, bool | str) else "_"
+
+
+def cause(behaviour: Behaviour) -> frozenset[Ingredient]:
+    return frozenset(map(ingredient, filter(None, (*behaviour.moves, behaviour.failing))))
+
+
+class Causes:
+    """`space` has edges and is not reduced. Where it is not complete, finding nothing proves nothing."""
+
+    def __init__(self, space: StateSpace, name: str) -> None:
+        self._space = space
+        self._graph = space.graph()
+        self._name = name
+        self._subject: Property | None = next((each for each in space.program.properties if each.name == name), None)
+
+    def without(self, banned: Callable[[Move], bool]) -> Behaviour | None:
+        """A shortest counterexample that takes no banned move. Its loop is fair to those too."""
+        usable = np.array([not banned(move) for move in self._graph.moves], np.bool_)
+        if self._subject is None:
+            return self._fault(usable)
+        each = (self._breach(self._subject, args, usable) for args in self._space.watches.rows[self._subject])
+        return min(filter(None, each), key=_length, default=None)
+
+    def others(self, first: Behaviour, wanted: int) -> Iterator[Behaviour]:
+        """Shortest first. Each does without a step of every one before it."""
+        ingredients = {move: ingredient(move) for move in self._graph.moves}
+        told = [cause(first)]
+        tried: set[frozenset[Ingredient]] = set()
+        pending: list[tuple[int, int, frozenset[Ingredient], Behaviour]] = [(0, 0, frozenset(), first)]
+        while pending:
+            _, _, banned, found = heapq.heappop(pending)
+            if not any(earlier <= cause(found) for earlier in told):
+                told.append(cause(found))
+                yield replace(found, shortest=_length(found) == _length(first) and first.shortest)
+                if len(told) > wanted:
+                    return
+            for step in sorted(cause(found)):
+                more = banned | {step}
+                if more in tried or len(tried) >= TRIES_EACH * wanted + len(told[0]):
+                    continue
+                tried.add(more)
+                try:
+                    other = self.without({move for move, kind in ingredients.items() if kind in more}.__contains__)
+                except Undecided:
+                    continue
+                if other:
+                    heapq.heappush(pending, (_length(other), len(tried), more, other))
+
+    def _breach(self, subject: Property, args: types.Cells, usable: Mask) -> Behaviour | None:
+        if subject.is_liveness:
+            found = approach(self._graph, Breach.of(self._space, subject, args), usable)
+            return lasso(self._space, found) if found else None
+        path = self._graph.shortest_path(self._graph.initial, ~self._space.truth(subject, args), None, usable)
+        return replace(self._behaviour(path), args=args) if path else None
+
+    def _fault(self, usable: Mask) -> Behaviour | None:
+        graph, program = self._graph, self._space.program
+        sources, labels, targets = self._edges
+        suspects = np.zeros(graph.size, np.bool_)
+        if self._name == NO_ERRORS:
+            suspects[sources[(sources == targets) & usable[labels]]] = True
+        else:
+            suspects[: graph.expanded] = True
+            suspects[sources] = False
+        for _ in range(min(MOST_SUSPECTS, 1 + SWEPT_STATES // graph.size)):
+            path = graph.shortest_path(graph.initial, suspects, None, usable)
+            if path is None:
+                return None
+            last = path.states[-1]
+            state = self._space.state(last)
+            if self._name == NO_ERRORS:
+                for move in (graph.moves[label] for label, to in graph.edges(last) if to == last and usable[label]):
+                    if any(outcome.failure for outcome in interpreter.outcomes(program, state, move)):
+                        return replace(self._behaviour(path), failing=move)
+            else:
+                ways = (interpreter.outcomes(program, state, move) for move in interpreter.moves(program, state))
+                if all(way.status == "abandoned" for way in itertools.chain.from_iterable(ways)):
+                    return self._behaviour(path)
+            suspects[last] = False
+        raise Undecided
+
+    @cached_property
+    def _edges(self) -> tuple[Numbers, Numbers, Numbers]:
+        return self._graph.edge_arrays()
+
+    def _behaviour(self, path: Path) -> Behaviour:
+        moves = tuple(self._graph.moves[label] for label in path.labels)
+        return Behaviour(tuple(map(self._space.state, path.states)), moves)
+
+
+def _length(behaviour: Behaviour) -> int:
+    return len(behaviour.moves) if behaviour.loop_start is None else behaviour.loop_start

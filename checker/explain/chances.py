@@ -1,0 +1,115 @@
+"""Which steps and branches could change some fields, at once or through the messages that they send."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache
+
+from checker.explain.effects import Effects, Field, Fields, Mail, StepEffects
+from checker.explain.recording import Take
+from checker.explain.tracer import Decision, exit_of
+from checker.ir import nodes, walk
+from checker.ir.nodes import Body, Statement
+from checker.ir.program import Program, Step
+
+
+class Code:
+    """The program's steps, each looked over once."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.fields = Fields(program)
+        self.effects = cache(lambda step, machine: StepEffects(self.fields, step, machine))
+        self._surroundings = cache(_surroundings)
+
+    def skipped_by(self, step: Step, branch: nodes.If, value: bool) -> Body:
+        """The arm that was not taken and, when the other returns or breaks, all that it jumps over."""
+        taken, skipped = (branch.then, branch.otherwise) if value else (branch.otherwise, branch.then)
+        if (label := exit_of(taken)) is None:
+            return skipped
+        inside: Statement | None = branch
+        while inside and not (isinstance(inside, nodes.Block) and inside.label == label):
+            inside, siblings, position = self._surroundings(step)[id(inside)]
+            skipped += siblings[position + 1 :]
+        return skipped
+
+
+def _surroundings(step: Step) -> dict[int, tuple[Statement | None, Body, int]]:
+    """By a statement's identity: the statement that holds it, and where in which body it stands."""
+    bodies: list[tuple[Statement | None, Body]] = [(None, step.body)]
+    bodies += [(parent, body) for parent in walk.statements(step.body) for body in walk.inner_bodies(parent)]
+    return {id(child): (parent, body, position) for parent, body in bodies for position, child in enumerate(body)}
+
+
+@dataclass(frozen=True)
+class MissedChance:
+    decision: Decision
+    # Such as `call flush_net_dormancy`.
+    deed: str
+    distance: float
+
+
+class Chances:
+    """A distance is how many messages lie between some code and a write to one of the targets."""
+
+    def __init__(self, code: Code, targets: Collection[Field]) -> None:
+        self._code = code
+        self._targets = targets
+        self._mail: dict[Mail, float] = {}
+        deliveries = {
+            Mail(step.message, machine): code.effects(step, machine).whole
+            for step in code.program.steps
+            if step.kind == "deliver" and step.message
+            for machine in range(step.group.size)
+        }
+        while nearest := {
+            mail: distance + 1
+            for mail, effects in deliveries.items()
+            if mail not in self._mail and (distance := self.distance(effects)) < math.inf
+        }:
+            self._mail |= nearest
+
+    def deeds(self, effects: Effects) -> dict[str, float]:
+        """The effects that lead to a target, with their distances."""
+        found = {f"set {field}": 0.0 for field in effects.writes if field in self._targets}
+        for mail in effects.sends:
+            if mail in self._mail:
+                deed = f"send {mail.message.name}"
+                found[deed] = min(found.get(deed, math.inf), self._mail[mail])
+        return found
+
+    def distance(self, effects: Effects) -> float:
+        return min(self.deeds(effects).values(), default=math.inf)
+
+    def done_by(self, take: Take) -> dict[str, float]:
+        writes = tuple(self._code.fields.of_cell(*cell) for cell in take.changed)
+        return self.deeds(Effects(writes, tuple(Mail(sent.statement.message, sent.machine) for sent in take.sent)))
+
+    def missed_by(self, take: Take) -> MissedChance | None:
+        """The branch that kept a step from coming nearest to a target, in a way that it did not come anyway."""
+        effects = self._code.effects(take.move.step, take.move.machine)
+        done = self.done_by(take)
+        # One message is as good as another that is no nearer, but each field counts for itself.
+        too_far = max(1, min((distance for distance in done.values() if distance), default=math.inf))
+        best = None
+        latest = {(id(decision.statement), decision.value): decision for decision in take.decisions if decision.reasons}
+        for decision in latest.values():
+            if not isinstance(decision.statement, nodes.If) or not decision.statement.origin:
+                continue
+            skipped = self._code.skipped_by(take.move.step, decision.statement, decision.value)
+            deeds = {
+                deed: distance
+                for deed, distance in self.deeds(effects.of(skipped)).items()
+                if deed not in done and distance < too_far
+            }
+            if deeds and (best is None or min(deeds.values()) < best.distance):
+                deed = min(deeds, key=deeds.__getitem__)
+                calls = (
+                    f"call {block.call.name}"
+                    for block in skipped
+                    if isinstance(block, nodes.Block) and block.call and deed in self.deeds(effects.of(block.body))
+                )
+                best = MissedChance(decision, next(calls, deed), deeds[deed])
+        return best

@@ -1,0 +1,155 @@
+"""Puts judged atoms into words, with their values and the steps that set those."""
+
+from __future__ import annotations
+
+import ast
+import bisect
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from checker.explain.effects import Field, Fields
+from checker.explain.recording import Take, cell_of
+from checker.explain.spelling import place, spell
+from checker.explain.tracer import Cell, Inbox, Reason
+from checker.ir import types
+from checker.ir.events import Wrote
+from checker.ir.state import State
+from checker.result.explanation import Fact, Place, Reading
+from checker.result.trace import Value
+
+# A condition over a long list has an atom for each item.
+MOST_FACTS = 12
+MOST_CLAUSES = 3
+
+
+class Narrator:
+    """Knows a story's steps, and so can say who last changed what an atom reads."""
+
+    def __init__(self, fields: Fields, takes: Sequence[Take], states: Sequence[State]) -> None:
+        self._states = states
+        self.fields = fields
+        self.takes = takes
+        self._changes: dict[Cell, list[int]] = defaultdict(list)
+        for number, take in enumerate(takes, 1):
+            for cell in take.changed:
+                self._changes[cell].append(number)
+
+    def facts(self, reasons: Sequence[Reason], after_step: int, take: Take | None = None) -> list[Fact]:
+        """For atoms judged in the state after `after_step`, by a property or inside `take`."""
+        facts: list[Fact] = []
+        for reason in reasons[:MOST_FACTS]:
+            if (fact := self._fact(reason, after_step, take)) not in facts:
+                facts.append(fact)
+        return facts
+
+    def fields_read(self, reasons: Iterable[Reason]) -> set[Field]:
+        return {
+            self.fields.of_channel(*read) if isinstance(read, Inbox) else self.fields.of_cell(*read)
+            for reason in reasons
+            for read in (*reason.reads, *(cell for cells in reason.sources for cell in cells))
+        }
+
+    def _fact(self, reason: Reason, after_step: int, take: Take | None) -> Fact:
+        atom = reason.judged.atom
+        machine = take.move.machine_name if take else None
+        if reason.caller and reason.caller.call.group:
+            machine = self.fields.groups[reason.caller.call.group].machine_name(reason.caller.machine)
+        own_writes = take.outcome.events[: reason.moment] if take else []
+        overwritten = {cell_of(event) for event in own_writes if isinstance(event, Wrote) and event.old != event.new}
+        text = _name_self(atom.text, machine)
+        readings = []
+        for operand, cells, sources in zip(atom.operands, reason.judged.operands, reason.sources, strict=True):
+            written = _name_self(operand.text, machine)
+            value = types.decode(operand.type, cells)
+            name = self._field_name(written, value, sources, after_step) or written
+            text = re.sub(rf"(?<![\w.]){re.escape(written)}(?!\w)", name.replace("\\", r"\\"), text)
+            setter = self._last_change(sources if overwritten.isdisjoint(sources) else (), after_step)
+            readings.append(Reading(name, value, spell(operand.type, value), *setter))
+        return Fact(text, reason.judged.value, place(atom.position), readings)
+
+    def _field_name(self, text: str, value: Value, sources: Sequence[Cell], after_step: int) -> str | None:
+        """`clients[0].joined` for `client.joined`, when the operand is that whole field."""
+        for cell in sources[:1]:
+            field = self.fields.of_cell(*cell)
+            if text.endswith(f".{field.name}") and self.fields.value(self._states[after_step], *cell) == value:
+                return str(field)
+        return None
+
+    def _last_change(self, cells: Iterable[Cell], after_step: int) -> tuple[int | None, Place | None]:
+        latest, where = 0, None
+        for cell in cells:
+            earlier = bisect.bisect_right(self._changes[cell], after_step)
+            if earlier and (number := self._changes[cell][earlier - 1]) > latest:
+                latest, where = number, self.takes[number - 1].changed[cell].statement.position
+        return latest or None, place(where) if where else None
+
+
+def _name_self(text: str, machine: str | None) -> str:
+    return re.sub(r"(?<![\w.])self\b", machine, text) if machine else text
+
+
+def summary(facts: Sequence[Fact]) -> str:
+    """The facts as one clause."""
+    return _joined([_clause(fact) for fact in _telling(facts)])
+
+
+def because(facts: Sequence[Fact]) -> str:
+    """The same, with what the story changed last in front."""
+    latest_first = sorted(_telling(facts), key=last_set_by, reverse=True)
+    clauses = [_clause(fact) for fact in latest_first]
+    if latest_first and (step := last_set_by(latest_first[0])):
+        clauses[0] += f" (set in step {step})"
+    return _joined(clauses)
+
+
+def last_set_by(fact: Fact) -> int:
+    return max((reading.set_by or 0 for reading in fact.values), default=0)
+
+
+def _joined(clauses: Sequence[str]) -> str:
+    clauses = list(dict.fromkeys(clauses))
+    more = [f"and {len(clauses) - MOST_CLAUSES} more"] if len(clauses) > MOST_CLAUSES else []
+    return "; ".join([*clauses[:MOST_CLAUSES], *more])
+
+
+def _telling(facts: Sequence[Fact]) -> list[Fact]:
+    """Without a guard such as `pawn is not None`, where another fact gives that value anyway."""
+    compared = {reading.text for fact in facts if len(fact.values) > 1 for reading in fact.values}
+    return [fact for fact in facts if len(fact.values) != 1 or fact.values[0].text not in compared]
+
+
+def _clause(fact: Fact) -> str:
+    pairs = [f"{reading.text} = {reading.shown}" for reading in fact.values]
+    match fact.values, _equation(fact.text):
+        case [only], _ if only.text == fact.text:
+            return pairs[0]
+        case [left, right], (sides, asks_equal) if sides == (left.text, right.text):
+            if left.shown == right.shown:
+                return f"{left.text} and {right.text} are both {left.shown}"
+            if fact.truth != asks_equal:
+                return f"{pairs[0]}, but {pairs[1]}"
+        case [only], ((first, second), asks_equal) if only.text in (first, second):
+            other = second if only.text == first else first
+            other = (
+                other.rpartition(".")[2] if re.fullmatch(r"\w+\.\w+", other) and isinstance(only.value, str) else other
+            )
+            if fact.truth != asks_equal:
+                return f"{pairs[0]}, not {other}"
+            if other == only.shown:
+                return pairs[0]
+    verdict = f"`{fact.text}` is {'true' if fact.truth else 'false'}"
+    return f"{verdict} ({', '.join(pairs)})" if pairs else verdict
+
+
+def _equation(text: str) -> tuple[tuple[str, ...], bool] | None:
+    """For `a == b` or `a is not b`: the two sides, and whether it is true when they are equal."""
+    try:
+        node = ast.parse(text, mode="eval").body
+    except SyntaxError:
+        return None
+    match node:
+        case ast.Compare(left, [ast.Eq() | ast.Is() | ast.NotEq() | ast.IsNot() as sign], [right]):
+            sides = tuple(ast.get_source_segment(text, side) or "" for side in (left, right))
+            return sides, isinstance(sign, ast.Eq | ast.Is)
+    return None

@@ -1,0 +1,193 @@
+"""Why nothing heals: what stops each step that might mend a property, or any step at all in a deadlock."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from checker.explain.chances import Chances, Code
+from checker.explain.facts import Narrator, because, last_set_by
+from checker.explain.recording import Take, queue, traced
+from checker.explain.spelling import listed, place, spell_call, step_name
+from checker.explain.tracer import Decision, Inbox, Reasons
+from checker.ir import nodes, types
+from checker.ir.behaviour import Behaviour
+from checker.ir.events import Chose, Judged
+from checker.ir.interpreter import outcomes
+from checker.ir.program import Step
+from checker.ir.state import Move
+from checker.result.explanation import Obstacle, StepName
+
+# An obstacle speaks of one move in one state, so these only limit how hard we look for the most telling one.
+MOST_OBSTACLES = 40
+MOST_ARGUMENTS = 32
+MOST_STATES = 16
+MOST_OUTCOMES = 16
+
+
+@dataclass(frozen=True)
+class Finding:
+    obstacle: Obstacle
+    reasons: Reasons = ()
+    # How many atoms the step judged before it was stopped.
+    progress: int = 0
+    # For a message that is queued: what stops the one at the head.
+    ahead: Finding | None = None
+
+
+class Obstacles:
+    """Looks at the states of a behaviour's loop, or at its last state when it has none."""
+
+    def __init__(self, code: Code, narrator: Narrator, story: Behaviour) -> None:
+        self._code = code
+        self._narrator = narrator
+        self._story = story
+        end = len(story.moves)
+        self._loop = range(end if story.loop_start is None else story.loop_start, end)
+        self._states = self._loop or range(end, end + 1)
+
+    def to_healing(self, decisive: Chances, read: Chances) -> list[Finding]:
+        """`decisive` aims at the fields that make the property false, and `read` at all that it could read."""
+        candidates = []
+        for step, machine in self._steps():
+            effects = self._code.effects(step, machine).whole
+            distances = decisive.distance(effects), read.distance(effects)
+            if step.fairness != "none" and distances[1] < math.inf:
+                candidates.append((distances, step, machine))
+        candidates.sort(key=lambda candidate: candidate[0])
+        ranked = []
+        for (distance, _), step, machine in candidates[:MOST_OBSTACLES]:
+            chances = decisive if distance < math.inf else read
+            if found := self._explain(step, machine, chances):
+                could = list(chances.deeds(self._code.effects(step, machine).whole))
+                found = replace(found, obstacle=replace(found.obstacle, could=could))
+                ranked.append((_rank(found.obstacle, chances is decisive), found))
+        findings = (found for _, found in sorted(ranked, key=lambda pair: pair[0]))
+        told = (each for found in findings for each in (found, found.ahead) if each)
+        return list({each.obstacle.step.title: each for each in told}.values())
+
+    def to_any_step(self) -> list[Finding]:
+        nothing = Chances(self._code, ())
+        steps = ((step, machine) for step, machine in self._steps() if step.kind != "lose")
+        found = (self._explain(step, machine, nothing) for step, machine in steps)
+        stopped = (each for each in found if each and each.obstacle.cause != "no_message")
+        return sorted(itertools.islice(stopped, MOST_OBSTACLES), key=lambda each: -each.progress)
+
+    def _steps(self) -> Iterator[tuple[Step, int]]:
+        return ((step, machine) for step in self._code.program.steps for machine in range(step.group.size))
+
+    def _explain(self, step: Step, machine: int, chances: Chances) -> Finding | None:
+        own = [at for at in self._loop if (move := self._story.moves[at]).step is step and move.machine == machine]
+        if own:
+            found = [self._ran(self._narrator.takes[at], at, chances) for at in own[:MOST_STATES]]
+            best = max(found, key=lambda each: each.obstacle.cause == "branch")
+            return replace(best, obstacle=replace(best.obstacle, in_loop=True))
+        offers = self._offers(step, machine)
+        if not offers:
+            return self._undeliverable(step, machine) if step.message else None
+        tried = (self._try(move, states, chances) for move, states in offers.items())
+        return max(filter(None, tried), key=lambda each: each.progress, default=None)
+
+    def _offers(self, step: Step, machine: int) -> dict[Move, list[int]]:
+        """Some of the step's moves, each with some of the states in which it could be tried."""
+        if not step.message:
+            some = (itertools.islice(types.values(type_), MOST_ARGUMENTS) for type_ in step.arg_types)
+            rows = itertools.islice(itertools.product(*some), MOST_ARGUMENTS)
+            states = list(self._states[:: math.ceil(len(self._states) / MOST_STATES)])
+            return {Move(step, machine, sum(row, ())): states for row in rows}
+        program, channel = self._code.program, step.message.channel
+        offers: dict[Move, list[int]] = {}
+        for at in self._states:
+            letters = queue(program, self._story.states[at], Inbox(channel, machine))
+            for letter in letters[:1] if channel.ordered else dict.fromkeys(letters):
+                if program.messages[letter.message] is step.message:
+                    offers.setdefault(Move(step, machine, letter.cells), []).append(at)
+        return {move: states[:MOST_STATES] for move, states in itertools.islice(offers.items(), MOST_ARGUMENTS)}
+
+    def _undeliverable(self, step: Step, machine: int) -> Finding:
+        assert step.message
+        program = self._code.program
+        for at in self._states:
+            letters = queue(program, self._story.states[at], Inbox(step.message.channel, machine))
+            for letter in letters:
+                if program.messages[letter.message] is step.message:
+                    head = program.messages[letters[0].message]
+                    words = f"it waits behind {spell_call(head.name, head.arg_types, letters[0].cells)}"
+                    name = step_name(Move(step, machine, letter.cells))
+                    blocker = next(each for each in program.steps if each.message is head and each.kind == "deliver")
+                    ahead = self._explain(blocker, machine, Chances(self._code, ()))
+                    return Finding(Obstacle(name, [], "queued", words, name.place, at_step=at), ahead=ahead)
+        owner = step.group.machine_name(machine)
+        name = StepName(step.kind, owner, step.name, [], f"{owner}.{step.name}", step.doc, place(step.position))
+        words = "no such message is in flight, and none is sent"
+        return Finding(Obstacle(name, [], "no_message", words, name.place, at_step=self._states[0]))
+
+    def _try(self, move: Move, states: Sequence[int], chances: Chances) -> Finding | None:
+        """A move that the loop does not take. As the loop is fair, the move is not enabled in some state of it."""
+        program = self._code.program
+        stopped: Finding | None = None
+        enabled_at = None
+        for at in states:
+            state = self._story.states[at]
+            ways = list(itertools.islice(outcomes(program, state, move), MOST_OUTCOMES + 1))
+            if any(way.status != "abandoned" and way.state != state for way in ways):
+                enabled_at = at if enabled_at is None else enabled_at
+            elif stopped is None and (len(ways) <= MOST_OUTCOMES or not self._loop):
+                take = traced(program, state, move, max(ways, key=lambda way: (way.status == "done", len(way.events))))
+                stopped = self._ran(take, at, chances) if take.outcome.state else self._abandoned(take, at)
+        if stopped is None or enabled_at is None:
+            return stopped
+        at, why = stopped.obstacle.at_step, stopped.obstacle.summary
+        words = f"it could run {_when(enabled_at)}, but weak fairness does not force it, as {_when(at)} {why}"
+        return replace(stopped, obstacle=replace(stopped.obstacle, cause="not_forced", summary=words))
+
+    def _abandoned(self, take: Take, at: int) -> Finding:
+        last = take.outcome.events[-1]
+        if isinstance(last, Chose):
+            origin, words = last.statement.origin, "it has nothing to choose from"
+            obstacle = Obstacle(step_name(take.move), [], "require", words, place(origin.position), origin.text, [], at)
+            return Finding(obstacle, progress=_progress(take))
+        return self._stopped_by(take.decisions[-1], take, at, "it cannot run")
+
+    def _ran(self, take: Take, at: int, chances: Chances) -> Finding:
+        if missed := chances.missed_by(take):
+            return self._stopped_by(missed.decision, take, at, f"it does not {missed.deed}")
+        done = list(chances.done_by(take))
+        words = f"it does {listed(done)}, but that is not enough" if done else "it changes nothing that would help"
+        name = step_name(take.move)
+        return Finding(Obstacle(name, [], "no_effect", words, name.place, at_step=at), progress=_progress(take))
+
+    def _stopped_by(self, decision: Decision, take: Take, at: int, result: str) -> Finding:
+        statement = decision.statement
+        assert not isinstance(statement, nodes.Check) and statement.origin
+        origin = statement.origin
+        facts = self._narrator.facts(decision.reasons, at, take)
+        why = because(facts) or f"`{origin.text}` is {str(decision.value).lower()}"
+        obstacle = Obstacle(
+            step_name(take.move),
+            could=[],
+            cause="branch" if isinstance(statement, nodes.If) else "require",
+            summary=f"{result}, because {why}",
+            place=place(origin.position),
+            condition=origin.text,
+            facts=facts,
+            at_step=at,
+        )
+        return Finding(obstacle, decision.reasons, _progress(take))
+
+
+def _progress(take: Take) -> int:
+    return sum(isinstance(event, Judged) for event in take.outcome.events)
+
+
+def _when(after_step: int) -> str:
+    return f"after step {after_step}" if after_step else "at the start"
+
+
+def _rank(obstacle: Obstacle, decisive: bool) -> tuple[int, bool, bool, int]:
+    """What the story itself has just put in the way tells more than what was always so."""
+    vagueness = {"no_effect": 1, "no_message": 2}.get(obstacle.cause, 0)
+    latest = max(map(last_set_by, obstacle.facts), default=0)
+    return vagueness, not decisive, not obstacle.in_loop, -latest

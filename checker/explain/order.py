@@ -1,0 +1,113 @@
+"""Puts independent steps in the order that reads best: each cause next to its effect."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+
+from checker.explain.recording import Take, inbox_of, queue, senders
+from checker.explain.tracer import Inbox
+
+# How far ahead, in ready steps and along a chain of messages, the choice of the next step looks.
+LOOKAHEAD = 32
+
+
+def story_order(takes: Sequence[Take], watched: set[Hashable]) -> list[int]:
+    """An order of the steps that ends in the same state. Steps that change something `watched` keep their order."""
+    sent_by = {number: sent.step for number, sent in enumerate(senders(takes)) if sent and sent.step >= 0}
+    causes: list[set[int]] = [set() for _ in takes]
+    effects: list[set[int]] = [set() for _ in takes]
+    posts = [(sender, receiver) for receiver, sender in sent_by.items()]
+    for cause, effect in (*posts, *_conflicts(takes, watched), *_making_room(takes)):
+        causes[effect].add(cause)
+        effects[cause].add(effect)
+    receivers: dict[int, list[int]] = defaultdict(list)
+    for sender, receiver in posts:
+        receivers[sender].append(receiver)
+    waiting = [len(own) for own in causes]
+    ready = {number for number, count in enumerate(waiting) if not count}
+    told: dict[int, int] = {}
+    in_flight: list[int] = []
+
+    def leaves_waiting(number: int) -> bool:
+        """Whether a message that the step sets off could not arrive next."""
+        chain = [number]
+        for link in chain:
+            if len(chain) < LOOKAHEAD:
+                chain += receivers[link]
+        return any(cause not in told and cause not in chain for link in chain for cause in causes[link])
+
+    def rank(number: int) -> tuple[bool, bool, int, int]:
+        # The protocol runs on until the environment steps in, and a step follows what has just enabled it.
+        latest_cause = max((told[cause] for cause in causes[number]), default=-1)
+        return leaves_waiting(number), takes[number].move.step.fairness == "none", -latest_cause, number
+
+    while ready:
+        arriving = next((number for number in reversed(in_flight) if number in ready), None)
+        chosen = min(sorted(ready)[:LOOKAHEAD], key=rank) if arriving is None else arriving
+        if arriving is not None:
+            in_flight.remove(arriving)
+        ready.remove(chosen)
+        told[chosen] = len(told)
+        in_flight += reversed(receivers[chosen])
+        for effect in effects[chosen]:
+            waiting[effect] -= 1
+            if not waiting[effect]:
+                ready.add(effect)
+    return list(told)
+
+
+def _conflicts(takes: Sequence[Take], watched: set[Hashable]) -> Iterator[tuple[int, int]]:
+    """The pairs of steps in which one writes what the other reads or writes."""
+    last_write: dict[Hashable, int] = {}
+    reads_since: dict[Hashable, list[int]] = defaultdict(list)
+    roomy = _roomy_multisets(takes)
+    for number, take in enumerate(takes):
+        reads, writes = _accesses(take, watched, roomy)
+        yield from ((last_write[key], number) for key in reads | writes if key in last_write)
+        for key in writes:
+            yield from ((reader, number) for reader in reads_since.pop(key, ()))
+            last_write[key] = number
+        for key in reads - writes:
+            reads_since[key].append(number)
+
+
+def _accesses(take: Take, watched: set[Hashable], roomy: set[Inbox]) -> tuple[set[Hashable], set[Hashable]]:
+    """Reads may swap with one another, and a write with nothing that has the same key."""
+    # A store that changes nothing only needs the value to be there already.
+    reads: set[Hashable] = {*take.touched}
+    writes: set[Hashable] = {*take.changed}
+    ends = [("in", inbox_of(sent)) for sent in take.sent] + ([("out", take.inbox)] if take.inbox else [])
+    for end, inbox in ends:
+        (reads if inbox in roomy else writes).add((end, inbox))
+    for inbox in take.measured:
+        (writes if inbox in roomy else reads).update([("in", inbox), ("out", inbox)])
+    if not watched.isdisjoint([*take.changed, *(inbox for _, inbox in ends)]):
+        writes.add("watched")
+    return reads, writes
+
+
+def _roomy_multisets(takes: Sequence[Take]) -> set[Inbox]:
+    """The unordered channels that could hold all their messages at once, so that sends and deliveries swap freely."""
+    sends = Counter(inbox_of(sent) for take in takes for sent in take.sent)
+    return {
+        inbox
+        for inbox, count in sends.items()
+        if not inbox.channel.ordered
+        and len(queue(takes[0].program, takes[0].before, inbox)) + count <= inbox.channel.capacity
+    }
+
+
+def _making_room(takes: Sequence[Take]) -> list[tuple[int, int]]:
+    """A send stays behind the delivery or loss that made room for it."""
+    removals: dict[Inbox, list[int]] = defaultdict(list)
+    edges = []
+    for number, take in enumerate(takes):
+        if take.inbox:
+            removals[take.inbox].append(number)
+        for inbox in map(inbox_of, take.sent):
+            earlier = removals[inbox]
+            spare = inbox.channel.capacity - len(queue(take.program, take.after, inbox))
+            if spare < len(earlier) and earlier[-1 - spare] != number:
+                edges.append((earlier[-1 - spare], number))
+    return edges

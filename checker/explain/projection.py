@@ -1,0 +1,144 @@
+"""The state machine that some of a model's fields go through, which is the state graph when it is all of them."""
+
+from __future__ import annotations
+
+import difflib
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from checker.analysis.faults import setup_fault
+from checker.budget import Budget
+from checker.engine import watches
+from checker.engine.graph import Graph, Numbers
+from checker.engine.space import StateSpace
+from checker.explain.edges import search_with_edges
+from checker.explain.effects import Field
+from checker.explain.spelling import listed, move_title
+from checker.ir.nodes import Channel, Var
+from checker.ir.program import Program
+from checker.ir.state import Move, describe
+from checker.result.graph import GraphEdge, GraphNode, StateGraph
+from checker.run import Options, Progress
+from checker.source import BadInput
+
+# Graphviz takes minutes over a graph that is much denser than this.
+ARROWS_A_NODE = 5
+# An arrow names a step with each of its arguments, up to this many.
+MOST_ARGUMENTS = 3
+
+
+class Projection:
+    """With no names, it is on every field. Raises `BadInput` for an unknown name, or a graph that is too large."""
+
+    def __init__(self, program: Program, names: Sequence[str], most_nodes: int) -> None:
+        self._program = replace(program, properties=())
+        self._fields = _named_fields(program, names) if names else _all_fields(program)
+        self._is_whole = len(self._fields) == len(_all_fields(program))
+        self._most_nodes = most_nodes
+
+    def search(self, budget: Budget, options: Options, on_progress: Callable[[Progress], None]) -> StateSpace:
+        limit = options.max_states
+        if self._is_whole:
+            limit = min(limit or self._most_nodes + 1, self._most_nodes + 1)
+        space = search_with_edges(self._program, budget, limit, options.workers, on_progress)
+        if space.has_found(watches.SETUP_FAILS) or not space.count:
+            raise setup_fault(self._program)
+        return space
+
+    def graph(self, space: StateSpace, title: str) -> StateGraph:
+        """Nodes come as a walk from the start meets them. Steps that change none of the fields are left out."""
+        members, node_of = space.classes(*_parts(self._program, set(self._fields)))
+        if min(len(members), space.count) > self._most_nodes:
+            raise self._refusal(f"more than {self._most_nodes:,} nodes")
+        views = (describe(self._program, space.state(int(member))) for member in members)
+        values = [{str(field): view[field.machine][field.name] for field in self._fields} for view in views]
+        arrows = self._arrows(space.graph(), node_of, len(members))
+        initial = dict.fromkeys(node_of[: len(space.graph().initial)].tolist())
+        place_of = {node: place for place, node in enumerate(initial)}
+        walk, edges = list(initial), []
+        for source in walk:
+            steps = {target: _titles(self._program, moves) for target, moves in arrows[source].items()}
+            for target in sorted(steps, key=lambda target: (steps[target], repr(values[target]))):
+                if target not in place_of:
+                    place_of[target] = len(walk)
+                    walk.append(target)
+                edges.append(GraphEdge(place_of[source], place_of[target], steps[target]))
+        return StateGraph(title, [GraphNode(values[node], node in initial) for node in walk], edges)
+
+    def _arrows(self, graph: Graph, node_of: Numbers, nodes: int) -> dict[int, dict[int, list[Move]]]:
+        sources, labels, targets = graph.edge_arrays()
+        sources, targets = node_of[sources], node_of[targets]
+        crossing = sources != targets
+        pairs, pair_of = np.unique(sources[crossing].astype(np.int64) * nodes + targets[crossing], return_inverse=True)
+        if len(pairs) > ARROWS_A_NODE * self._most_nodes:
+            raise self._refusal(f"{len(pairs):,} arrows")
+        arrows: dict[int, dict[int, list[Move]]] = defaultdict(lambda: defaultdict(list))
+        for code in np.unique(pair_of * len(graph.moves) + labels[crossing]).tolist():
+            pair, label = divmod(code, len(graph.moves))
+            source, target = divmod(int(pairs[pair]), nodes)
+            arrows[source][target].append(graph.moves[label])
+        return arrows
+
+    def _refusal(self, size: str) -> BadInput:
+        hint = "name fewer fields, set smaller parameters, or raise --max-nodes"
+        if self._is_whole:
+            hint = f"draw a few fields, as with --fields {','.join(map(str, self._fields[:2]))}, or raise --max-nodes"
+        return BadInput(f"the graph has {size}, too many to draw", hint=hint)
+
+
+def _all_fields(program: Program) -> list[Field]:
+    return [
+        Field(group.machine_name(machine), name)
+        for group in program.groups
+        for machine in range(group.size)
+        for name in (*(slot.name for slot in group.fields), *(channel.name for channel in group.channels))
+    ]
+
+
+def _named_fields(program: Program, names: Sequence[str]) -> list[Field]:
+    """A name is `machine.field`, or a machine. A list's name stands for each of its machines."""
+    meanings: dict[str, list[Field]] = defaultdict(list)
+    for field in _all_fields(program):
+        for machine in dict.fromkeys((field.machine, field.machine.partition("[")[0])):
+            meanings[f"{machine}.{field.name}"].append(field)
+            meanings[machine].append(field)
+    found: list[Field] = []
+    for name in names:
+        matches = [name] if name in meanings else [each for each in meanings if each.casefold() == name.casefold()]
+        if len(matches) != 1:
+            ending = [each for each in meanings if each.casefold().endswith(f".{name.casefold()}")]
+            nearest = matches or ending or difflib.get_close_matches(name, meanings, n=1)
+            known = f"its fields are {listed(list(map(str, _all_fields(program))), 12)}"
+            hint = f"did you mean {' or '.join(nearest[:3])}?" if nearest else known
+            raise BadInput(f"the model has no field {name!r}", hint=hint)
+        found += meanings[matches[0]]
+    return list(dict.fromkeys(found))
+
+
+def _parts(program: Program, fields: set[Field]) -> tuple[list[tuple[Var, int]], list[tuple[Channel, int]]]:
+    cells, inboxes = [], []
+    for group in program.groups:
+        for machine in range(group.size):
+            name = group.machine_name(machine)
+            inboxes += [(channel, machine) for channel in group.channels if (name, channel.name) in fields]
+            for var in (var for slot in group.fields if (name, slot.name) in fields for var in slot.variables):
+                stride = var.size // group.size
+                cells += [(var, index) for index in range(machine * stride, (machine + 1) * stride)]
+    return cells, inboxes
+
+
+def _titles(program: Program, moves: Sequence[Move]) -> list[str]:
+    alike: dict[tuple[int, int], list[Move]] = defaultdict(list)
+    for move in moves:
+        alike[program.steps.index(move.step), move.machine].append(move)
+    titles = []
+    for _, own in sorted(alike.items()):
+        if len(own) > MOST_ARGUMENTS:
+            lost = " (lost)" if own[0].step.kind == "lose" else ""
+            titles.append(f"{own[0].machine_name}.{own[0].step.name}(...){lost}")
+        else:
+            titles += map(move_title, sorted(own, key=lambda move: move.cells))
+    return titles

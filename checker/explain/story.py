@@ -1,0 +1,106 @@
+"""Says what happened inside each step: its calls, its messages and its changes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from checker.explain.effects import Field, Fields
+from checker.explain.recording import Sending, Take, senders
+from checker.explain.spelling import place, spell, spell_call
+from checker.explain.tracer import Cell
+from checker.ir import events, types
+from checker.result.explanation import CallMade, Change, MessageSent, StoryStep
+from checker.source import Position
+
+# A step that loops can call one helper thousands of times.
+MOST_CALLS = 200
+
+
+def tell(fields: Fields, takes: Sequence[Take]) -> list[StoryStep]:
+    sendings = senders(takes)
+    taken_by = {sending: number for number, sending in enumerate(sendings, 1) if sending}
+    steps = []
+    for number, (take, sending) in enumerate(zip(takes, sendings, strict=True)):
+        step = take.move.step
+        steps.append(
+            StoryStep(
+                title=spell_call(step.name, step.arg_types, take.move.cells),
+                doc=step.doc,
+                place=place(step.position),
+                fair=step.fairness != "none",
+                calls=_calls(fields, take),
+                sent=[_sent(fields, sent, taken_by.get(Sending(number, send))) for send, sent in enumerate(take.sent)],
+                sent_by=sending.step + 1 if sending else None,
+                changes=_changes(fields, take),
+                lines=list(dict.fromkeys(place(at) for at in map(_position, take.outcome.events) if at)),
+            )
+        )
+    return steps
+
+
+def _calls(fields: Fields, take: Take) -> list[CallMade]:
+    calls: list[CallMade] = []
+    running: list[int] = []
+    acting: set[int] = set()
+    for event in take.outcome.events:
+        match event:
+            case events.Entered(call, machine):
+                owner = fields.groups[call.group].machine_name(machine) if call.group else None
+                made = CallMade(
+                    call.name, owner, call.doc, len(running), place(call.site), place(call.definition), False
+                )
+                running.append(len(calls))
+                calls.append(made)
+            case events.Left():
+                running.pop()
+            case events.Sent():
+                acting.update(running)
+            case events.Wrote(old=old, new=new) if old != new:
+                acting.update(running)
+    if len(calls) <= MOST_CALLS:
+        return [replace(call, acts=number in acting) for number, call in enumerate(calls)]
+    return [replace(calls[number], acts=True) for number in sorted(acting)[:MOST_CALLS]]
+
+
+def _sent(fields: Fields, sent: events.Sent, taken_by: int | None) -> MessageSent:
+    message = sent.statement.message
+    return MessageSent(
+        to=fields.of_channel(message.channel, sent.machine).machine,
+        name=message.name,
+        args=types.decode_row(message.arg_types, sent.letter.cells),
+        title=spell_call(message.name, message.arg_types, sent.letter.cells),
+        place=place(sent.statement.position),
+        taken_by=taken_by,
+    )
+
+
+def _changes(fields: Fields, take: Take) -> list[Change]:
+    if take.outcome.state is None:
+        return []
+    changes: dict[Field, Change] = {}
+    for write in take.writes:
+        cell = Cell(write.statement.var, write.index)
+        if take.changed.get(cell) is not write:
+            continue
+        field, at = fields.of_cell(*cell), write.statement.position
+        if field not in changes:
+            _, slot = fields.owners[cell.var]
+            old, new = (fields.value(state, *cell) for state in (take.before, take.after))
+            changes[field] = Change(*field, old, new, spell(slot.type, old), spell(slot.type, new), None)
+        if at:
+            changes[field] = replace(changes[field], place=place(at))
+    return list(changes.values())
+
+
+def _position(event: events.Event) -> Position | None:
+    match event:
+        case events.Entered(call):
+            return call.site
+        case events.Judged(atom):
+            return atom.position
+        case events.Tested(statement) | events.Chose(statement):
+            return statement.origin.position if statement.origin else None
+        case events.Wrote(statement) | events.Sent(statement):
+            return statement.position
+    return None
