@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from checker.analysis.replay import NO_DEADLOCK, flaw
+from checker.analysis.results import find_property
 from checker.explain.chances import Chances, Code
 from checker.explain.effects import Field
 from checker.explain.facts import Narrator, because, summary
@@ -17,7 +18,7 @@ from checker.explain.story import tell
 from checker.ir import nodes
 from checker.ir.behaviour import Behaviour
 from checker.ir.interpreter import judge, outcomes
-from checker.ir.program import Predicate, Program, Property, cells_of
+from checker.ir.program import Predicate, Property, cells_of
 from checker.result.explanation import Explanation, Skipped, StoryStep, Wrong
 
 MOST_SKIPPED = 3
@@ -26,17 +27,17 @@ MOST_SKIPPED = 3
 class Account:
     """`story` is the evidence in its reading order, which has been replayed if it differs."""
 
-    def __init__(self, code: Code, name: str, evidence: Behaviour, pruned: Program | None) -> None:
+    def __init__(self, code: Code, name: str, evidence: Behaviour) -> None:
         self._code = code
         self._program = code.program
         self._name = name
-        self.subject = next((each for each in self._program.properties if each.name == name), None)
+        self._subject = find_property(self._program, name)
         self.story = evidence
         self._takes = record(self._program, evidence)
-        self._reorder(pruned)
+        self._reorder()
         self._narrator = Narrator(code.fields, self._takes, self.story.states)
 
-    def _reorder(self, pruned: Program | None) -> None:
+    def _reorder(self) -> None:
         start = len(self._takes) if self.story.loop_start is None else self.story.loop_start
         watched = self._watched()
         path, loop = (_reordered(part, watched) for part in (self._takes[:start], self._takes[start:]))
@@ -44,25 +45,25 @@ class Account:
         for takes in (path + loop, path + self._takes[start:]):
             states = (self.story.states[0], *(take.after for take in takes))
             story = replace(self.story, states=states, moves=tuple(take.move for take in takes))
-            if story != self.story and flaw(self._program, self._name, story, pruned) is None:
+            if story != self.story and flaw(self._program, self._name, story, self._code.pruned) is None:
                 self.story, self._takes = story, takes
                 return
 
     def _watched(self) -> set[Hashable]:
         """Two kinds of property judge the states on the way too, so what they read must change in the same order."""
-        if not self.subject or self.subject.kind not in ("eventually", "leads_to"):
+        if not self._subject or self._subject.kind not in ("eventually", "leads_to"):
             return set()
-        predicates = list(filter(None, (self.subject.condition, self.subject.premise)))
+        predicates = list(filter(None, (self._subject.condition, self._subject.premise)))
         steps = range(len(self.story.states))
         return {read for step in steps for predicate in predicates for read in self._assess(predicate, step).reads}
 
     def _assess(self, predicate: Predicate, after_step: int) -> Assessment:
-        assert self.subject
-        return assess(self._program, self.story.states[after_step], self.subject, predicate, self.story.args)
+        assert self._subject
+        return assess(self._program, self.story.states[after_step], self._subject, predicate, self.story.args)
 
     def _holds(self, predicate: Predicate, after_step: int) -> bool:
-        assert self.subject
-        return judge(self._program, self.story.states[after_step], self.subject, predicate, self.story.args).value
+        assert self._subject
+        return judge(self._program, self.story.states[after_step], self._subject, predicate, self.story.args).value
 
     def explanation(self) -> Explanation:
         if self.story.failing:
@@ -71,8 +72,8 @@ class Account:
         if self._name == NO_DEADLOCK:
             stopped = Obstacles(self._code, self._narrator, self.story).to_any_step()
             return Explanation(steps, obstacles=[found.obstacle for found in stopped])
-        assert self.subject
-        return self._of_property(self.subject, steps)
+        assert self._subject
+        return self._of_property(self._subject, steps)
 
     def _of_error(self) -> Explanation:
         move, state, end = self.story.failing, self.story.states[-1], len(self._takes)

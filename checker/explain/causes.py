@@ -13,6 +13,7 @@ import numpy as np
 
 from checker.analysis.lassos import Breach, approach, lasso
 from checker.analysis.replay import NO_ERRORS
+from checker.analysis.results import find_property
 from checker.engine.graph import Mask, Numbers, Path
 from checker.engine.space import StateSpace
 from checker.explain.spelling import spell
@@ -65,7 +66,7 @@ class Causes:
         self._space = space
         self._graph = space.graph()
         self._name = name
-        self._subject: Property | None = next((each for each in space.program.properties if each.name == name), None)
+        self._subject = find_property(space.program, name)
 
     def without(self, banned: Callable[[Move], bool]) -> Behaviour | None:
         """A shortest counterexample that takes no banned move. Its loop is fair to those too."""

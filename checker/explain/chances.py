@@ -16,10 +16,11 @@ from checker.ir.program import Program, Step
 
 
 class Code:
-    """The program's steps, each looked over once."""
+    """The program's steps, each looked over once. `pruned` knows which arguments are not worth trying."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, pruned: Program) -> None:
         self.program = program
+        self.pruned = pruned
         self.fields = Fields(program)
         self.effects = cache(lambda step, machine: StepEffects(self.fields, step, machine))
         self._surroundings = cache(_surroundings)

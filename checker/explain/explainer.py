@@ -30,7 +30,7 @@ GRACE_SECONDS = 0.25
 class Explainer:
     def __init__(self, program: Program, space: StateSpace, options: Options, stopped: Stop | None) -> None:
         self._program = program
-        self._code = Code(program)
+        self._code = Code(program, space.program)
         self._space = space
         self._options = options
         self._whole: StateSpace | None = None
@@ -79,7 +79,7 @@ class Explainer:
     def _tell(self, name: str, evidence: Behaviour) -> tuple[Behaviour, Explanation]:
         self._space.budget.check()
         with self._space.budget.interrupting():
-            account = Account(self._code, name, evidence, self._space.program)
+            account = Account(self._code, name, evidence)
             return account.story, account.explanation()
 
     def _with_graph(self, name: str, story: Behaviour, explanation: Explanation) -> Explanation:

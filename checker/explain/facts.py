@@ -69,11 +69,17 @@ class Narrator:
         return Fact(text, reason.judged.value, place(atom.position), readings)
 
     def _field_name(self, text: str, value: Value, sources: Sequence[Cell], after_step: int) -> str | None:
-        """`clients[0].joined` for `client.joined`, when the operand is that whole field."""
+        """`clients[0].joined` for `client.joined`, or `table.taken[1]` for `table.taken[seat + 1]`."""
         for cell in sources[:1]:
-            field = self.fields.of_cell(*cell)
-            if text.endswith(f".{field.name}") and self.fields.value(self._states[after_step], *cell) == value:
+            field, whole = self.fields.of_cell(*cell), self.fields.value(self._states[after_step], *cell)
+            if text.endswith(f".{field.name}") and whole == value:
                 return str(field)
+            group, slot = self.fields.owners[cell.var]
+            is_item = re.fullmatch(rf"[\w.\[\]]+\.{re.escape(field.name)}\[.+\]", text) and len(sources) == 1
+            if is_item and isinstance(slot.type, types.ListType) and cell.var.size == group.size * slot.type.longest:
+                index = cell.place % slot.type.longest
+                if whole[index : index + 1] == [value]:
+                    return f"{field}[{index}]"
         return None
 
     def _last_change(self, cells: Iterable[Cell], after_step: int) -> tuple[int | None, Place | None]:
@@ -99,7 +105,8 @@ def because(facts: Sequence[Fact]) -> str:
     latest_first = sorted(_telling(facts), key=last_set_by, reverse=True)
     clauses = [_clause(fact) for fact in latest_first]
     if latest_first and (step := last_set_by(latest_first[0])):
-        clauses[0] += f" (set in step {step})"
+        has_values = clauses[0].startswith("`") and latest_first[0].values
+        clauses[0] = f"{clauses[0][:-1]}, set in step {step})" if has_values else f"{clauses[0]} (set in step {step})"
     return _joined(clauses)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from checker.explain.chances import Chances, Code
-from checker.explain.facts import Narrator, because, last_set_by
+from checker.explain.facts import Narrator, because, last_set_by, summary
 from checker.explain.recording import Take, queue, traced
 from checker.explain.spelling import listed, place, spell_call, step_name
 from checker.explain.tracer import Decision, Inbox, Reasons
@@ -25,6 +25,9 @@ MOST_OBSTACLES = 40
 MOST_ARGUMENTS = 32
 MOST_STATES = 16
 MOST_OUTCOMES = 16
+MOST_LEADING = 2
+# A deadlock is a ring of waits, and half of one explains nothing.
+MOST_LEADING_IN_DEADLOCK = 5
 
 
 @dataclass(frozen=True)
@@ -66,14 +69,15 @@ class Obstacles:
                 ranked.append((_rank(found.obstacle, chances is decisive), found))
         findings = (found for _, found in sorted(ranked, key=lambda pair: pair[0]))
         told = (each for found in findings for each in (found, found.ahead) if each)
-        return list({each.obstacle.step.title: each for each in told}.values())
+        return _with_leaders(list({each.obstacle.step.title: each for each in told}.values()), MOST_LEADING)
 
     def to_any_step(self) -> list[Finding]:
         nothing = Chances(self._code, ())
         steps = ((step, machine) for step, machine in self._steps() if step.kind != "lose")
         found = (self._explain(step, machine, nothing) for step, machine in steps)
         stopped = (each for each in found if each and each.obstacle.cause != "no_message")
-        return sorted(itertools.islice(stopped, MOST_OBSTACLES), key=lambda each: -each.progress)
+        furthest_first = sorted(itertools.islice(stopped, MOST_OBSTACLES), key=lambda each: -each.progress)
+        return _with_leaders(furthest_first, MOST_LEADING_IN_DEADLOCK)
 
     def _steps(self) -> Iterator[tuple[Step, int]]:
         return ((step, machine) for step in self._code.program.steps for machine in range(step.group.size))
@@ -95,8 +99,11 @@ class Obstacles:
         if not step.message:
             some = (itertools.islice(types.values(type_), MOST_ARGUMENTS) for type_ in step.arg_types)
             rows = itertools.islice(itertools.product(*some), MOST_ARGUMENTS)
+            narrowed = next((each.instances for each in self._code.pruned.steps if each.title == step.title), None)
+            live = (cells for owner, cells in narrowed or () if owner == machine)
+            tried = [*(sum(row, ()) for row in rows), *itertools.islice(live, MOST_ARGUMENTS)]
             states = list(self._states[:: math.ceil(len(self._states) / MOST_STATES)])
-            return {Move(step, machine, sum(row, ())): states for row in rows}
+            return {Move(step, machine, cells): states for cells in tried}
         program, channel = self._code.program, step.message.channel
         offers: dict[Move, list[int]] = {}
         for at in self._states:
@@ -139,8 +146,11 @@ class Obstacles:
                 stopped = self._ran(take, at, chances) if take.outcome.state else self._abandoned(take, at)
         if stopped is None or enabled_at is None:
             return stopped
-        at, why = stopped.obstacle.at_step, stopped.obstacle.summary
-        words = f"it could run {_when(enabled_at)}, but weak fairness does not force it, as {_when(at)} {why}"
+        why = f", when {summary(stopped.obstacle.facts)}" if stopped.obstacle.facts else ""
+        words = (
+            f"it could run {_when(enabled_at)}, but not {_when(stopped.obstacle.at_step)}{why}. "
+            "Weak fairness forces only a step that stays possible"
+        )
         return replace(stopped, obstacle=replace(stopped.obstacle, cause="not_forced", summary=words))
 
     def _abandoned(self, take: Take, at: int) -> Finding:
@@ -176,6 +186,28 @@ class Obstacles:
             at_step=at,
         )
         return Finding(obstacle, decision.reasons, _progress(take))
+
+
+def _with_leaders(findings: list[Finding], most: int) -> list[Finding]:
+    """The first leads, and so do those that are like it, or that it waits for."""
+    if not findings or findings[0].obstacle.cause == "no_message":
+        return findings
+    first = findings[0]
+
+    def leads(found: Finding) -> bool:
+        if first.ahead and first.ahead.obstacle.step == found.obstacle.step:
+            return True
+        return found.obstacle.place == first.obstacle.place and _is_news(found.obstacle) == _is_news(first.obstacle)
+
+    leaders = [number for number, found in enumerate(findings) if leads(found)][:most]
+    return [
+        replace(found, obstacle=replace(found.obstacle, leading=number in leaders))
+        for number, found in enumerate(findings)
+    ]
+
+
+def _is_news(obstacle: Obstacle) -> bool:
+    return obstacle.in_loop or any(map(last_set_by, obstacle.facts))
 
 
 def _progress(take: Take) -> int:

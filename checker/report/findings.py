@@ -9,8 +9,6 @@ from checker.report import wording
 from checker.report.story import Story
 from checker.result.explanation import Explanation, Obstacle, Place
 
-_MOST_TELLING = 2
-
 
 @dataclass(frozen=True)
 class Finding:
@@ -71,7 +69,7 @@ def _explained(story: Story, explanation: Explanation, everything: bool) -> Iter
 def _obstacles(heading: str, obstacles: list[Obstacle], everything: bool) -> Iterator[Finding]:
     unsent = [] if everything else [obstacle for obstacle in obstacles if obstacle.cause == "no_message"]
     blocked = [obstacle for obstacle in obstacles if everything or obstacle.cause != "no_message"]
-    shown = blocked if everything else blocked[:_MOST_TELLING]
+    shown = blocked if everything else [obstacle for obstacle in blocked if obstacle.leading] or blocked[:1]
     for obstacle in shown:
         text = f"{obstacle.step.title.removesuffix('()')}: {obstacle.summary}"
         yield Finding(heading, text, None if obstacle.cause == "no_message" else obstacle.place, obstacle.at_step)

@@ -169,6 +169,8 @@ class Obstacle:
     at_step: int = 0
     # Whether the loop takes this step. Such obstacles come first, and tell the most.
     in_loop: bool = False
+    # Whether it is one of the few that a short report should show.
+    leading: bool = False
 
 
 @dataclass(frozen=True)

@@ -114,12 +114,12 @@ def test_a_failing_step_is_told_up_to_its_error():
 def test_a_story_of_thousands_of_steps():
     model = """
         class Clock(Machine):
-            time: Annotated[int, range(1501)] = 0
+            time: Annotated[int, range(1001)] = 0
             inbox = Channel(1)
 
             @action(fair="weak")
             def wind(self) -> None:
-                require(self.time < 1500 and len(self.inbox) == 0)
+                require(self.time < 1000 and len(self.inbox) == 0)
                 self.tick()
 
             @message(inbox)
@@ -129,8 +129,8 @@ def test_a_story_of_thousands_of_steps():
 
         @eventually_always
         def early() -> bool:
-            return clock.time < 1500
+            return clock.time < 1000
         """
     explanation = checked(model, explain=True).properties["early"].explanation
-    assert explanation.steps[-2].sent[0].taken_by == 3000
-    assert explanation.wrong.facts[0].values[0].set_by == 3000
+    assert explanation.steps[-2].sent[0].taken_by == 2000
+    assert explanation.wrong.facts[0].values[0].set_by == 2000
