@@ -134,7 +134,8 @@ class Explainer:
             )
         if wanted:
             among = "" if space.complete else " among the states that were searched"
-            omitted.append(f"No further counterexample with a cause of its own was found{among}.")
+            asked = self._options.counterexamples
+            omitted.append(f"Of {asked} different causes asked for, the checker found {asked - wanted}{among}.")
 
     def _replayed(self, name: str, evidence: Behaviour) -> Behaviour:
         evidence = on_program(self._program, evidence)

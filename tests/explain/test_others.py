@@ -47,7 +47,7 @@ def test_causes_differ_in_more_than_machine_number_or_a_needless_step(kind):
         (["children.hit(BALL, _)"], ["children.hit(BAT, _)"], True),
         (["vase.fall", "vase.wobble"], ["children.hit(BAT, _)"], False),
     ]
-    assert "No further counterexample" in found.explanation.omitted[0]
+    assert found.explanation.omitted == ["Of 9 different causes asked for, the checker found 3."]
 
 
 def test_no_more_are_given_than_were_asked_for():
