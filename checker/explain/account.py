@@ -94,6 +94,7 @@ class Account:
         found = self._assess(subject.condition, at)
         facts = self._narrator.facts(found.reasons, at)
         words = summary(facts) or f"the condition is {str(found.value).lower()}"
+        words += self._narrator.background(facts, found.reads, at)
         wrong = Wrong(at, words, facts, self._unanswered_premise(subject))
         if not subject.is_liveness:
             return Explanation(steps, wrong=wrong)

@@ -27,10 +27,12 @@ TRIES_EACH = 40
 # The graph cannot tell an error from a cut, or a deadlock from a rest. Each look at a suspect sweeps the states once.
 SWEPT_STATES = 50_000_000
 MOST_SUSPECTS = 500
+# A property with more combinations of arguments is tried only with the one that broke it first.
+MOST_ROWS = 256
 
 
 class Undecided(Exception):
-    """There were too many suspects to try."""
+    """There were too many suspects, or too many arguments, to try them all."""
 
 
 class Ingredient(NamedTuple):
@@ -62,7 +64,8 @@ def cause(behaviour: Behaviour) -> frozenset[Ingredient]:
 class Causes:
     """`space` has edges and is not reduced. Where it is not complete, finding nothing proves nothing."""
 
-    def __init__(self, space: StateSpace, name: str) -> None:
+    def __init__(self, space: StateSpace, name: str, first: Behaviour) -> None:
+        self._first = first
         self._space = space
         self._graph = space.graph()
         self._name = name
@@ -73,11 +76,17 @@ class Causes:
         usable = np.array([not banned(move) for move in self._graph.moves], np.bool_)
         if self._subject is None:
             return self._fault(usable)
-        each = (self._breach(self._subject, args, usable) for args in self._space.watches.rows[self._subject])
-        return min(filter(None, each), key=_length, default=None)
+        rows = self._space.watches.rows[self._subject]
+        tried = rows if len(rows) <= MOST_ROWS else [self._first.args]
+        each = (self._breach(self._subject, args, usable) for args in tried)
+        found = min(filter(None, each), key=_length, default=None)
+        if found is None and len(tried) < len(rows):
+            raise Undecided
+        return found
 
-    def others(self, first: Behaviour, wanted: int) -> Iterator[Behaviour]:
+    def others(self, wanted: int) -> Iterator[Behaviour]:
         """Shortest first. Each does without a step of every one before it."""
+        first = self._first
         ingredients = {move: ingredient(move) for move in self._graph.moves}
         told = [cause(first)]
         tried: set[frozenset[Ingredient]] = set()

@@ -94,7 +94,7 @@ class Chances:
         done = self.done_by(take)
         # One message is as good as another that is no nearer, but each field counts for itself.
         too_far = max(1, min((distance for distance in done.values() if distance), default=math.inf))
-        best = None
+        missed = []
         latest = {(id(decision.statement), decision.value): decision for decision in take.decisions if decision.reasons}
         for decision in latest.values():
             if not isinstance(decision.statement, nodes.If) or not decision.statement.origin:
@@ -105,12 +105,17 @@ class Chances:
                 for deed, distance in self.deeds(effects.of(skipped)).items()
                 if deed not in done and distance < too_far
             }
-            if deeds and (best is None or min(deeds.values()) < best.distance):
+            if deeds:
                 deed = min(deeds, key=deeds.__getitem__)
                 calls = (
                     f"call {block.call.name}"
                     for block in skipped
                     if isinstance(block, nodes.Block) and block.call and deed in self.deeds(effects.of(block.body))
                 )
-                best = MissedChance(decision, next(calls, deed), deeds[deed])
-        return best
+                missed.append(MissedChance(decision, next(calls, deed), deeds[deed]))
+        # A test of the state tells more than one of an argument or a loop's counter.
+        return min(missed, key=lambda each: (each.distance, not _reads_state(each.decision)), default=None)
+
+
+def _reads_state(decision: Decision) -> bool:
+    return any(reason.reads or any(reason.sources) for reason in decision.reasons)

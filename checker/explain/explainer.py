@@ -21,8 +21,8 @@ from checker.result.verdicts import PropertyResult, Stop
 from checker.run import Options
 
 # When the run's own search kept no edges or skipped orderings, we search again, up to this many states.
-STATES_UNASKED = 200_000
-STATES_FOR_MORE_COUNTEREXAMPLES = 2_000_000
+STATES_UNASKED = 1_000_000
+STATES_FOR_MORE_COUNTEREXAMPLES = 4_000_000
 # What a run that has been stopped may still spend on its stories.
 GRACE_SECONDS = 0.25
 
@@ -97,19 +97,19 @@ class Explainer:
                     omitted.append(f"The point of no return is left out: {self._partial()}.")
         if any(move.step.kind == "lose" for move in filter(None, (*story.moves, story.failing))):
             with self._leaving_out("Whether it needs a lost message", omitted):
-                explanation = replace(explanation, needs_loss=self._needs_loss(name, omitted))
+                explanation = replace(explanation, needs_loss=self._needs_loss(name, story, omitted))
         elif any(step.kind == "lose" for step in self._program.steps):
             explanation = replace(explanation, needs_loss=False)
         return replace(explanation, omitted=omitted)
 
-    def _needs_loss(self, name: str, omitted: list[str]) -> bool | None:
+    def _needs_loss(self, name: str, story: Behaviour, omitted: list[str]) -> bool | None:
         from checker.explain.causes import Causes, Undecided
 
         space = self._graph()
         try:
-            lossless = Causes(space, name).without(lambda move: move.step.kind == "lose")
+            lossless = Causes(space, name, story).without(lambda move: move.step.kind == "lose")
         except Undecided:
-            omitted.append("Whether it needs a lost message is left out: too many states might be at fault.")
+            omitted.append("Whether it needs a lost message is left out: there are too many cases to try.")
             return None
         if lossless:
             self._replayed(name, lossless)
@@ -122,7 +122,7 @@ class Explainer:
         from checker.explain.causes import Causes, cause
 
         space, wanted = self._graph(), self._options.counterexamples - 1
-        for evidence in Causes(space, name).others(first, wanted):
+        for evidence in Causes(space, name, first).others(wanted):
             story, explanation = self._tell(name, self._replayed(name, evidence))
             wanted -= 1
             yield Counterexample(

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 
 from checker.explain.effects import Field, Fields
 from checker.explain.recording import Take, cell_of
-from checker.explain.spelling import place, spell
+from checker.explain.spelling import listed, place, spell
 from checker.explain.tracer import Cell, Inbox, Reason
 from checker.ir import types
 from checker.ir.events import Wrote
@@ -49,6 +49,18 @@ class Narrator:
             for reason in reasons
             for read in (*reason.reads, *(cell for cells in reason.sources for cell in cells))
         }
+
+    def background(self, facts: Sequence[Fact], reads: Sequence[Cell | Inbox], after_step: int) -> str:
+        """The fields behind facts that name none, such as those that a sum was taken over."""
+        cells = {self.fields.of_cell(*read): read for read in reads if isinstance(read, Cell)}
+        if not cells or any(str(field) in fact.text for field in cells for fact in facts):
+            return ""
+        changed = {self.fields.of_cell(*cell) for cell, steps in self._changes.items() if steps}
+        pairs = []
+        for field in sorted(cells, key=lambda field: field not in changed):
+            _, slot = self.fields.owners[cells[field].var]
+            pairs.append(f"{field} = {spell(slot.type, self.fields.value(self._states[after_step], *cells[field]))}")
+        return f", where {listed(pairs)}"
 
     def _fact(self, reason: Reason, after_step: int, take: Take | None) -> Fact:
         atom = reason.judged.atom

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from checker.engine.graph import Graph, Mask, Path
 from checker.engine.kernels.edges import UNFAIR
 from checker.engine.space import StateSpace
-from checker.explain.spelling import move_title, step_name
+from checker.explain.spelling import move_title, spell_call, step_name
 from checker.ir.behaviour import Behaviour
 from checker.ir.program import Property
 from checker.ir.state import Move
@@ -67,12 +67,18 @@ class _Recovery:
         return path
 
 
+def _deed(move: Move) -> str:
+    if move.step.message is None:
+        return move_title(move)
+    return f"{move.machine_name} receiving {spell_call(move.step.name, move.step.arg_types, move.cells)}"
+
+
 def _alternative(taken: Move, instead: Sequence[Move], *, bounded: bool) -> str:
     ending = f"From then on, nothing that is bound to happen can mend it{' within the bounds' if bounded else ''}."
     if not instead:
         return f"Without it, the property could still have held. {ending}"
-    titles = [move_title(move) for move in instead[:NAMED_STEPS]]
-    if instead[0].step.title == taken.step.title and titles[0] == move_title(taken):
+    titles = [_deed(move) for move in instead[:NAMED_STEPS]]
+    if move_title(instead[0]) == move_title(taken):
         titles[0] += " with another choice"
     if rest := len(instead) - len(titles):
         titles.append(f"{rest} more")

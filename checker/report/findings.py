@@ -42,7 +42,7 @@ def _findings(story: Story, everything: bool) -> Iterator[Finding]:
         yield Finding("What fails", failed.message, Place(failed.file, failed.line, failed.line_text.strip()))
     if story.explanation:
         yield from _explained(story, story.explanation, everything)
-    if not story.trace.shortest:
+    if not story.trace.shortest and not story.difference:
         yield Finding("Note", "A shorter way may exist: the search for it was stopped.")
 
 
@@ -61,6 +61,8 @@ def _explained(story: Story, explanation: Explanation, everything: bool) -> Iter
     yield from _obstacles(heading, explanation.obstacles, everything)
     if explanation.needs_loss is not None:
         needed = "It takes a lost message." if explanation.needs_loss else "It happens even if no message is lost."
+        if not explanation.needs_loss and any(step.kind == "lose" for step in story.trace.steps):
+            needed = "This way loses a message, but there is another that loses none."
         yield Finding("Packet loss", needed)
     for omitted in explanation.omitted:
         yield Finding("Note", omitted)

@@ -186,9 +186,33 @@ def test_an_early_return_is_a_branch_and_a_million_arguments_cost_nothing():
     assert obstacle.summary == "it does not set lock.is_open, because lock.jammed = True"
 
 
+def test_a_test_of_the_state_is_blamed_before_one_of_an_argument():
+    model = """
+        class Shop(Machine):
+            stock: bool = False
+            served: bool = False
+
+            @action(fair="weak")
+            def serve(self, who: Annotated[int, range(1, 6)]) -> None:
+                for place in range(6):
+                    if place != who:
+                        continue
+                    if self.stock:
+                        self.served = True
+        shop = Shop()
+
+        @eventually
+        def serves() -> bool:
+            return shop.served
+        """
+    assert explained(model, "serves").obstacles[0].summary.endswith("because shop.stock = False")
+
+
 def test_a_deadlock_says_who_holds_what_each_waits_for():
     explanation = explained(case_with("philosophers", "", ["no_deadlock"], n=3), "no_deadlock")
     for diner, obstacle in enumerate(explanation.obstacles[:3]):
+        assert obstacle.leading
         assert obstacle.step.title == f"diners[{diner}].take(True)"
         (fork,) = (reading for fact in obstacle.facts for reading in fact.values)
+        assert fork.text == f"table.taken[{(diner + 1) % 3}]"
         assert explanation.steps[fork.set_by - 1].title == "take(False)"

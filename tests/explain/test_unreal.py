@@ -46,6 +46,7 @@ def test_the_possession_bug_lasts_because_the_server_trusts_its_own_pointers():
     assert (first.step.name, first.cause, first.in_loop) == ("server_check_client_possession", "branch", True)
     assert first.place.text == "if self.acknowledged_pawn != self.pawn:"
     assert first.summary.endswith("server.acknowledged_pawn and server.pawn are both 0 (set in step 7)")
+    assert [obstacle.leading for obstacle in explanation.obstacles].count(True) == 1
     assert explanation.needs_loss is False
 
 

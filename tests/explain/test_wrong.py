@@ -62,6 +62,10 @@ CASES = {
     "box.yes and box.by_local()": "box.no = False",
     "all(each.one == 1 for each in row)": "row[1].one = 3, not 1",
     "any(each.no for each in row)": "row[0].no = False; row[1].no = False",
+    "sum(1 for each in row if each.one > 1) == 0": (
+        "sum(1 for each in row if each.one > 1) = 1, not 0, where row[0].one = 1 and row[1].one = 3"
+    ),
+    "box.items[box.one] == 3": "box.items[1] = 0, not 3",
     "False": "the condition is false",
 }
 
