@@ -13,7 +13,7 @@ from checker.explain.facts import Narrator, because, summary
 from checker.explain.obstacles import Finding, Obstacles
 from checker.explain.order import story_order
 from checker.explain.recording import Assessment, Take, assess, record, retake, traced
-from checker.explain.spelling import place
+from checker.explain.spelling import listed, place
 from checker.explain.story import tell
 from checker.ir import nodes
 from checker.ir.behaviour import Behaviour
@@ -105,7 +105,10 @@ class Account:
         findings = Obstacles(self._code, self._narrator, self.story).to_healing(*aims)
         for number, skipped in self._missed_chances(decisive, findings[:1]):
             steps[number] = replace(steps[number], skipped=[skipped])
-        return Explanation(steps, wrong=wrong, obstacles=[finding.obstacle for finding in findings])
+        no_cure = None
+        if read and not aims[1].is_open_to_fair_steps():
+            no_cure = f"No step that is bound to happen can change {listed(sorted(map(str, read)))}."
+        return Explanation(steps, wrong=wrong, obstacles=[finding.obstacle for finding in findings], no_cure=no_cure)
 
     def _unanswered_premise(self, subject: Property) -> int | None:
         if not subject.premise:

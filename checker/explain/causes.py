@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import heapq
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -71,9 +72,9 @@ class Causes:
         self._name = name
         self._subject = find_property(space.program, name)
 
-    def without(self, banned: Callable[[Move], bool]) -> Behaviour | None:
+    def without(self, banned: set[Move]) -> Behaviour | None:
         """A shortest counterexample that takes no banned move. Its loop is fair to those too."""
-        usable = np.array([not banned(move) for move in self._graph.moves], np.bool_)
+        usable = np.array([move not in banned for move in self._graph.moves], np.bool_)
         if self._subject is None:
             return self._fault(usable)
         rows = self._space.watches.rows[self._subject]
@@ -85,30 +86,40 @@ class Causes:
         return found
 
     def others(self, wanted: int) -> Iterator[Behaviour]:
-        """Shortest first. Each does without a step of every one before it."""
+        """Each does without a step of every one before it. Those that also need a new step come first."""
         first = self._first
-        ingredients = {move: ingredient(move) for move in self._graph.moves}
         told = [cause(first)]
-        tried: set[frozenset[Ingredient]] = set()
-        pending: list[tuple[int, int, frozenset[Ingredient], Behaviour]] = [(0, 0, frozenset(), first)]
-        while pending:
-            _, _, banned, found = heapq.heappop(pending)
+        variations: list[Behaviour] = []
+
+        def best_first() -> Iterator[Behaviour]:
+            for found in self._doing_without(TRIES_EACH * wanted + len(told[0])):
+                if cause(found) <= frozenset().union(*told):
+                    variations.append(found)
+                else:
+                    yield found
+            yield from variations
+
+        for found in best_first():
             if not any(earlier <= cause(found) for earlier in told):
                 told.append(cause(found))
-                yield replace(found, shortest=_length(found) == _length(first) and first.shortest)
+                yield replace(found, shortest=first.shortest and _length(found) == _length(first))
                 if len(told) > wanted:
                     return
-            for step in sorted(cause(found)):
-                more = banned | {step}
-                if more in tried or len(tried) >= TRIES_EACH * wanted + len(told[0]):
-                    continue
-                tried.add(more)
-                try:
-                    other = self.without({move for move, kind in ingredients.items() if kind in more}.__contains__)
-                except Undecided:
-                    continue
-                if other:
-                    heapq.heappush(pending, (_length(other), len(tried), more, other))
+
+    def _doing_without(self, tries: int) -> Iterator[Behaviour]:
+        """Shortest first: bans each step of each counterexample in turn, on top of the bans that led to it."""
+        ingredients = {move: ingredient(move) for move in self._graph.moves}
+        tried: set[frozenset[Ingredient]] = set()
+        pending: list[tuple[int, int, frozenset[Ingredient], Behaviour]] = [(0, 0, frozenset(), self._first)]
+        while pending:
+            _, _, banned, found = heapq.heappop(pending)
+            yield found
+            for more in (banned | {step} for step in sorted(cause(found))):
+                if more not in tried and len(tried) < tries:
+                    tried.add(more)
+                    with suppress(Undecided):
+                        if other := self.without({move for move, kind in ingredients.items() if kind in more}):
+                            heapq.heappush(pending, (_length(other), len(tried), more, other))
 
     def _breach(self, subject: Property, args: types.Cells, usable: Mask) -> Behaviour | None:
         if subject.is_liveness:

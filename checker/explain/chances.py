@@ -84,6 +84,12 @@ class Chances:
     def distance(self, effects: Effects) -> float:
         return min(self.deeds(effects).values(), default=math.inf)
 
+    def is_open_to_fair_steps(self) -> bool:
+        steps = (step for step in self._code.program.steps if step.fairness != "none")
+        return any(
+            self.deeds(self._code.effects(step, each).whole) for step in steps for each in range(step.group.size)
+        )
+
     def done_by(self, take: Take) -> dict[str, float]:
         writes = tuple(self._code.fields.of_cell(*cell) for cell in take.changed)
         return self.deeds(Effects(writes, tuple(Mail(sent.statement.message, sent.machine) for sent in take.sent)))

@@ -106,8 +106,9 @@ class Explainer:
         from checker.explain.causes import Causes, Undecided
 
         space = self._graph()
+        losses = {move for move in space.graph().moves if move.step.kind == "lose"}
         try:
-            lossless = Causes(space, name, story).without(lambda move: move.step.kind == "lose")
+            lossless = Causes(space, name, story).without(losses)
         except Undecided:
             omitted.append("Whether it needs a lost message is left out: there are too many cases to try.")
             return None

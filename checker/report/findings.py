@@ -59,6 +59,8 @@ def _explained(story: Story, explanation: Explanation, everything: bool) -> Iter
         yield Finding("No way back", f"After step {point.step}. {point.summary}", step=point.step)
     heading = _STUCK if story.trace.loop_start is None else _LASTS
     yield from _obstacles(heading, explanation.obstacles, everything)
+    if explanation.no_cure:
+        yield Finding(heading, explanation.no_cure)
     if explanation.needs_loss is not None:
         needed = "It takes a lost message." if explanation.needs_loss else "It happens even if no message is lost."
         if not explanation.needs_loss and any(step.kind == "lose" for step in story.trace.steps):

@@ -184,6 +184,8 @@ class Explanation:
     point_of_no_return: PointOfNoReturn | None = None
     # For liveness, why nothing heals it; for a deadlock, what stops each step. The most telling come first.
     obstacles: list[Obstacle] = field(default_factory=list)
+    # For liveness with no obstacles: a sentence on what no fair step could change.
+    no_cure: str | None = None
     # True: no counterexample is free of lost messages. False: one is. None: nothing can be lost, or not known.
     needs_loss: bool | None = None
     # Sentences on parts that were left out, and why.

@@ -44,7 +44,7 @@ def test_the_slip_is_the_point_of_no_return(kind, fairness):
         "it cannot run, because walker.fallen = True (set in step 2)",
     )
     assert obstacle.facts[0].values[0].set_by == 2
-    assert explanation.needs_loss is None
+    assert explanation.needs_loss is explanation.no_cure is None
 
 
 def test_asking_for_what_cannot_come_is_the_point_of_no_return():

@@ -50,6 +50,11 @@ def test_causes_differ_in_more_than_machine_number_or_a_needless_step(kind):
     assert found.explanation.omitted == ["Of 9 different causes asked for, the checker found 3."]
 
 
+def test_what_no_fair_step_can_change_is_named():
+    explanation = checked(VASE.format(kind="eventually_always"), explain=True).properties["whole"].explanation
+    assert explanation.no_cure == "No step that is bound to happen can change vase.broken."
+
+
 def test_no_more_are_given_than_were_asked_for():
     found = checked(VASE.format(kind="always"), explain=True, counterexamples=2).properties["whole"]
     assert (len(found.others), found.explanation.omitted) == (1, [])
