@@ -179,12 +179,11 @@ def _step_details(moment: Moment) -> Iterator[Markup]:
         yield tag("div", moment.doc)
     if moment.error is not None:
         yield tag("div", f"error: {moment.error}", class_="warning")
-    if inside := moment.inside:
-        for call in moment.calls()[:_CALLS]:
-            indent = f"margin-left: {2 * min(call.depth, 10)}ch"
-            yield tag("div", f"{wording.ARROW} {call.name} ", _link(call.site), class_="effect", style=indent)
-        for skipped in inside.skipped:
-            yield tag("div", _prose(skipped.summary), " ", _link(skipped.place), class_="warning")
+    for call in moment.calls()[:_CALLS]:
+        indent = f"margin-left: {2 * min(call.depth, 10)}ch"
+        yield tag("div", f"{wording.ARROW} {call.name} ", _link(call.site), class_="effect", style=indent)
+    for skipped in moment.skipped:
+        yield tag("div", _prose(skipped.summary), " ", _link(skipped.place), class_="warning")
     for text in (*moment.change_texts(), *moment.send_texts()):
         yield tag("div", clip(text, 400), class_="effect")
 
@@ -208,7 +207,11 @@ def _state_data(story: Story) -> dict[str, Any]:
                 if change and row in untouched:
                     start[row] = change.old_shown
                 untouched.discard(row)
-        places = [inside.place, *inside.lines] if inside else []
+        places = []
+        if inside:
+            # A call into another file is the spec's own override, which matters more than the model's step around it.
+            overrides = [call.definition for call in moment.calls() if call.definition.file != inside.place.file]
+            places = [*overrides[:1], inside.place, *inside.lines]
         if story.error and moment.error is not None:
             places.insert(0, Place(story.error.file, story.error.line, story.error.line_text))
         steps.append({"changed": changed, "lines": [[place.file, place.line] for place in places]})

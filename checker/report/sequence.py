@@ -110,6 +110,7 @@ class _Diagram:
         effects = [Line(text) for text in moment.change_texts()]
         effects += [Line(text, style.MESSAGE) for text in moment.send_texts()]
         lines += [Line(moment.doc, style.FAINT), *dot.at_most(effects, _NOTE_LINES)]
+        lines += [Line(skipped.summary, style.LOOP) for skipped in moment.skipped]
         return _wrapped(lines, _NOTE_COLUMNS)
 
     def _on_left(self, row: _Row) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from checker.report import wording
 from checker.report.wording import ARROW
-from checker.result.explanation import CallMade, Explanation, StoryStep
+from checker.result.explanation import CallMade, Explanation, Skipped, StoryStep
 from checker.result.trace import FailedStep, StateView, StepKind, Trace, TraceStep, Value
 from checker.result.verdicts import PropertyResult, RunResult
 
@@ -50,6 +50,10 @@ class Moment:
         """A lost message's docstring tells of its delivery, which is just what does not happen."""
         return self.inside.doc if self.inside and self.kind != "lose" else ""
 
+    @property
+    def skipped(self) -> list[Skipped]:
+        return self.inside.skipped if self.inside else []
+
     def change_texts(self) -> list[str]:
         """The acting machine's own fields go without its name."""
         return [
@@ -70,7 +74,7 @@ class Moment:
             return []
         calls = self.inside.calls
         shown = {index for index, call in enumerate(calls) if call.acts}
-        for skipped in self.inside.skipped:
+        for skipped in self.skipped:
             place = skipped.place
             starts = [self.inside.place, *(call.definition for call in calls)]
             above = [(start.line, -at) for at, start in enumerate(starts) if start.file == place.file]

@@ -62,7 +62,7 @@ def _moment_lines(moment: Moment, margin: str, no_return: bool, verbose: bool) -
     headline = f"{moment.machine}: {moment.doc}" if moment.doc else f"{moment.machine} {moment.title}"
     lines = [paint(line, "bad" if mark else "plain") for line in wrap(headline + mark, room, hang="  ")]
     lines += [f"  {paint(line, 'dim')}" for line in _details(moment, room - 2, verbose)]
-    for skipped in moment.inside.skipped if moment.inside else ():
+    for skipped in moment.skipped:
         text = f"{skipped.summary} ({wording.short_place(skipped.place)})"
         lines += [f"  {paint(line, 'open')}" for line in wrap(text, room - 2)]
     for index, line in enumerate(lines):

@@ -23,7 +23,7 @@ def trace_graph(stories: Sequence[Story]) -> networkx.MultiDiGraph:
     """A node is a state, labelled with what changed, and an edge is a step."""
     import networkx
 
-    graph = networkx.MultiDiGraph(label=dot.label(_title(stories), 80))
+    graph = networkx.MultiDiGraph(label=dot.label(_title(stories), 80, padding=4))
     # A node's place in the graph, by the node before it and what leads from there.
     shared: dict[tuple[int | None, str], int] = {}
     for index, story in enumerate(stories):
