@@ -11,8 +11,8 @@ from checker.report.text import printable
 from checker.result.review import Review, Row
 from checker.result.verdicts import Result
 
-# An underscore inside a word is plain text already.
-_SPECIAL = re.compile(r"[\\`*\[\]<>|&~#@$!]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)]")
+# A code span is plain text already, and so is an underscore inside a word.
+_SPECIAL = re.compile(r"(?P<code>(?<!`)`[^`|]+`(?!`))|[\\`*\[\]<>|&~#@$!]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)]")
 
 
 def review_markdown(result: Result, review: Review) -> str:
@@ -20,7 +20,7 @@ def review_markdown(result: Result, review: Review) -> str:
 
 
 def _text(text: str) -> str:
-    return _SPECIAL.sub(lambda found: f"\\{found[0]}", printable(text).strip())
+    return _SPECIAL.sub(lambda found: found["code"] or f"\\{found[0]}", printable(text).strip())
 
 
 def _fenced(text: str, language: str) -> str:

@@ -90,19 +90,18 @@ def story_of(result: Result, name: str, cell: Cell) -> Story | None:
 
 def _violations(result: Result, row: Row, baseline: Row) -> Iterator[str]:
     known = [_ordering(story) for name, cell in baseline.cells.items() if (story := story_of(result, name, cell))]
-    grouped: dict[tuple[str, str], list[str]] = {}
+    grouped: dict[tuple[str, str, str], list[str]] = {}
     for name, cell in row.cells.items():
         if cell.verdict == "violated":
             story = story_of(result, name, cell)
             how = _ordering(story) if story else _reason(result, name, cell) or "it is never reached"
             if row is not baseline and how in known:
                 how = "the same ordering as with no fix"
-            if varied := wording.settings_text(result.runs[cell.run].varied_params):
-                how = f"({varied}) {how}"
-            verb = "It breaks" if cell.regressed else "Violated" if row is baseline else "Still violated"
-            grouped.setdefault((verb, how.rstrip(".")), []).append(name)
-    for (verb, how), names in grouped.items():
-        yield f"{verb}{'' if verb == 'It breaks' else ':'} {wording.listing(names)}: {how}."
+            varied = wording.settings_text(result.runs[cell.run].varied_params)
+            verb = "It breaks" if cell.regressed else "The spec violates" if row is baseline else "It still violates"
+            grouped.setdefault((verb, varied, how.rstrip(".")), []).append(name)
+    for (verb, varied, how), names in grouped.items():
+        yield f"{verb} {wording.listing(names)}{f', as with {varied}' if varied else ''}: {how}."
 
 
 def _unknowns(result: Result, row: Row) -> Iterator[str]:
@@ -110,7 +109,9 @@ def _unknowns(result: Result, row: Row) -> Iterator[str]:
     for name, cell in row.cells.items():
         if cell.verdict == "unknown":
             grouped.setdefault(_reason(result, name, cell) or "it was not checked", []).append(name)
-    yield from (f"Unknown: {wording.listing(names)}: {reason.rstrip('.')}." for reason, names in grouped.items())
+    yield from (
+        f"It leaves {wording.listing(names)} unknown: {reason.rstrip('.')}." for reason, names in grouped.items()
+    )
 
 
 def _reason(result: Result, name: str, cell: Cell) -> str | None:

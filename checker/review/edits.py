@@ -14,7 +14,8 @@ _JUMPS = (ast.Return, ast.Break, ast.Continue)
 
 @dataclass(frozen=True)
 class Edit:
-    description: str
+    # A sentence for each change.
+    changes: tuple[str, ...]
     # The whole of the code, after the change.
     text: str
 
@@ -153,4 +154,4 @@ def _quote(statement: ast.stmt) -> str:
 
 
 def _edit(description: str, lines: list[str]) -> Edit:
-    return Edit(description, "\n".join(lines) + "\n")
+    return Edit((description,), "\n".join(lines) + "\n")

@@ -37,7 +37,7 @@ class Suggester:
         self._runs = runs
         self._baseline = baseline
         self._code = next(iter(runs[0].patches), Source(runs[0].spec, ""))
-        self._seen = {ast.dump(parse(self._code))}
+        self._seen: set[object] = {ast.dump(parse(self._code))}
         self._tried = 0
         self._undecided = 0
         self._is_cut_short = False
@@ -70,9 +70,12 @@ class Suggester:
                 meaning = ast.dump(parse(self._source(edit)))
             except SyntaxError:
                 continue
-            if meaning not in self._seen:
-                self._seen.add(meaning)
-                yield replace(edit, description=f"{first.description} {edit.description}") if first else edit
+            changes = (*first.changes, *edit.changes) if first else edit.changes
+            # Two changes made in either order are one suggestion, though their texts may differ.
+            identities = {meaning, *([frozenset(changes)] if first else [])}
+            if self._seen.isdisjoint(identities):
+                self._seen |= identities
+                yield replace(edit, changes=changes)
 
     def _try(self, candidates: Iterator[Edit], limit: int) -> list[_Trial]:
         chosen = list(islice(candidates, limit))
@@ -91,7 +94,9 @@ class Suggester:
             after.insert(self._probe, trial.result)
             if self._passes(after) and not judge.newly_full_channels(self._baseline, after):
                 silenced = judge.silenced_steps(self._baseline, after)
-                found.append(Suggestion(trial.edit.description, self._diff(trial.edit), trial.edit.text, silenced))
+                found.append(
+                    Suggestion(" ".join(trial.edit.changes), self._diff(trial.edit), trial.edit.text, silenced)
+                )
         return found
 
     def _passes(self, results: judge.Results) -> bool:

@@ -54,7 +54,9 @@ def configurations_of(spec: Spec, fixes: Sequence[Fix], overrides: Sequence[Sett
     for setting in (*_params(fixes), *overrides):
         matrix.pop(parameters.name(setting.name), None)
     axes = [Axis(name, tuple(values), parameters.declared[name].enum) for name, values in matrix.items()]
-    constants = [Axis(name, (each.value,), each.enum) for name, each in parameters.declared.items() if name not in matrix]
+    constants = [
+        Axis(name, (each.value,), each.enum) for name, each in parameters.declared.items() if name not in matrix
+    ]
     found = []
     for choice in configurations([*axes, *constants], spec.where, spec.matrix[0][0].position if spec.matrix else None):
         values = {axis.name: axis.values[index] for axis, index in zip(axes, choice, strict=False)}

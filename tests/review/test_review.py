@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -72,7 +73,7 @@ FIXES = {
     "lose_keys": "{params: {KEY_LOSSY: yes}}",
     "strike": "{params: {sends: off}}",
     "lenient": "{params: {strict: off}}",
-    "broken": "{code: 'X = nope'}",
+    "broken": r'{code: "class Broken(Home):\n  def key(self) -> None: nope()"}',
 }
 
 
@@ -207,3 +208,22 @@ def test_a_saved_review_is_drawn_again():
     review(post("key"))
     assert checker("render", "out/result.json", "--out", "again").status in (0, 1)
     assert Path("again/review.md").read_bytes() == Path("out/review.md").read_bytes()
+
+
+def test_names_stay_text_in_the_reports():
+    write("post.py", POST)
+    review(write("post.yml", "model: post.py\nfixes: {'<b>|`[x](y)': {description: '`` <script>`'}}"))
+    markdown = Path("out/review.md").read_text(encoding="utf-8")
+    assert r"| \<b\>\|\`\[x\](y) | no_effect |" in markdown
+    assert r"\`\` \<script\>\`" in markdown
+    assert "<b>|" not in Path("out/report.html").read_text(encoding="utf-8")
+
+
+def test_each_cell_links_to_its_evidence():
+    review(post("key"))
+    html = Path("out/report.html").read_text(encoding="utf-8")
+    table = html.partition('class="review"')[2].partition("</table>")[0]
+    links = re.findall(r'href="#([\w-]+)"><span class="verdict (\w+)', table)
+    assert len(links) == 8
+    assert all(f'id="{anchor}"' in html for anchor, _ in links)
+    assert [anchor[:5] for anchor, verdict in links if verdict == "violated"] == ["trace"] * 3

@@ -19,9 +19,9 @@ def descendants(process):
 
 
 def is_searching(process):
-    """Only a long search takes this much memory."""
+    """Only a long search takes this much of a core."""
     with contextlib.suppress(psutil.Error):
-        return process.memory_info().rss > 220 << 20
+        return process.cpu_times().user > 1.5
     return False
 
 

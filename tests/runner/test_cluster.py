@@ -53,10 +53,6 @@ def big_spec():
     return write("big.yml", f"model: counters.py\nmatrix: {{size: [2, {ENDLESS}, 3]}}")
 
 
-def searching_child(worker):
-    return wait_for(lambda: next(filter(is_searching, descendants(worker)), None))
-
-
 def test_a_local_cluster_gives_the_same_review():
     here = checker("review", "door.yml", "--json")
     there = finish(start("review", "door.yml", "--json", "--cluster", "local"))
@@ -68,23 +64,25 @@ def test_a_local_cluster_gives_the_same_review():
 def test_a_worker_that_dies_costs_a_retry_and_no_result(farm):
     _, address, add_worker = farm
     doomed = add_worker()
-    limits = ("--exhaustive", "--no-prune", "--max-states", 12_000_000)
+    limits = ("--exhaustive", "--no-prune", "--max-states", 1_000_000)
     client = start("verify", big_spec(), "--json", "--cluster", address, *limits)
-    child = searching_child(doomed)
+    # A worker starts its child when it takes its first run.
+    [child] = wait_for(lambda: descendants(doomed))
     doomed.kill()
     add_worker()
     done = finish(client)
     assert (done.status, done.err) == (1, "")
     assert [run.get("stopped") for run in done.runs] == [None, "max_states", None]
     assert all(verdicts(run)["first_stays_zero"] == "violated" for run in done.runs)
-    assert has_ended(child)
+    assert wait_for(lambda: has_ended(child))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="one process cannot press Ctrl-C for another")
 def test_ctrl_c_frees_the_workers(farm):
     _, address, add_worker = farm
     client = start("verify", big_spec(), "--json", "--cluster", address, "--exhaustive", "--no-prune", "--timeout", 100)
-    child = searching_child(add_worker())
+    worker = add_worker()
+    child = wait_for(lambda: next(filter(is_searching, descendants(worker)), None))
     client.send_signal(signal.SIGINT)
     done = finish(client)
     assert (done.status, done.err, done.runs[1]["stopped"]) == (130, "", "interrupted")

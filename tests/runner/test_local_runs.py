@@ -1,7 +1,6 @@
 import signal
 import sys
 import threading
-import time
 from dataclasses import replace
 
 import psutil
@@ -9,6 +8,8 @@ import pytest
 
 from checker.run import Options
 from checker.runner import Runner, local, run_all
+from checker.runner.attempt import attempt
+from checker.runner.child import Child
 from checker.spec import load_spec, runs_of
 from tests.commands import ENDLESS, finish, start, verdicts, write
 from tests.runner.processes import descendants, is_searching, wait_for
@@ -35,18 +36,25 @@ def test_a_script_with_no_main_guard_runs_once():
     assert finish(start(python=("script.py",))).out.split() == ["start", "4"]
 
 
-def test_a_child_that_dies_loses_only_its_run():
-    others = set(psutil.Process().children())
+def test_a_child_that_dies_loses_only_its_run(monkeypatch):
+    killed = threading.Event()
+    check_in_child = Child.check
 
-    def kill_the_child():
-        wait_for(lambda: next(filter(is_searching, set(psutil.Process().children()) - others), None)).kill()
+    def check_and_die_once(child, run, options, on_progress):
+        if not killed.is_set():
+            child.kill()
+            killed.set()
+        return check_in_child(child, run, options, on_progress)
 
-    killer = threading.Thread(target=kill_the_child)
-    killer.start()
-    results = run_all(counters(ENDLESS, ENDLESS + 1, 2, 3), Options(exhaustive=True, prune=False, workers=2, timeout=5))
-    killer.join()
-    assert sorted(bool(result.failure and result.failure.internal) for result in results[:2]) == [False, True]
-    assert [result.states for result in results[2:]] == [32, 243]
+    def check_after_the_death(*args):
+        assert killed.wait(60)
+        return attempt(*args)
+
+    monkeypatch.setattr(Child, "check", check_and_die_once)
+    monkeypatch.setattr(local, "attempt", check_after_the_death)
+    results = run_all(counters(2, 3, 4, 5), Options(exhaustive=True, prune=False, workers=2))
+    assert [result.states for result in results] == [32, 0, 4**5, 5**5]
+    assert results[1].failure.internal
 
 
 def test_a_run_that_outgrows_its_share_of_memory_gets_all_of_it(monkeypatch):
@@ -68,7 +76,6 @@ def test_ctrl_c_keeps_finished_runs_and_the_violations_found_so_far():
     counters(2, ENDLESS, ENDLESS + 1, 3)
     process = start("verify", "a.yml", "--json", "--exhaustive", "--no-prune", "--workers", 2, "--timeout", 60)
     child = wait_for(lambda: next(filter(is_searching, descendants(process)), None))
-    time.sleep(0.2)
     process.send_signal(signal.SIGINT)
     done = finish(process)
     assert (done.status, done.err) == (130, "")

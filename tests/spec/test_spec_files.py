@@ -1,4 +1,5 @@
 import codecs
+import itertools
 import json
 import re
 from pathlib import Path
@@ -10,6 +11,7 @@ from checker.source import BadInput
 from checker.spec import load_spec, runs_of
 from checker.spec.schema import json_schema
 from tests.commands import ROOT, write
+from tests.spec import fuzz
 
 pytestmark = pytest.mark.usefixtures("project")
 
@@ -156,3 +158,8 @@ def test_the_schema_in_the_docs_is_current():
 def test_the_manual_names_every_key():
     manual = (ROOT / "docs" / "spec.md").read_text(encoding="utf-8")
     assert set(json_schema()["properties"]) <= set(re.findall(r"^\| `(\w+)`", manual, re.MULTILINE))
+
+
+def test_fuzzed_specs_are_read_or_refused(project):
+    outcomes = {fuzz.read(project, data) for data in itertools.islice(fuzz.inputs(seed=0), 300)}
+    assert outcomes == {"accepted", "refused"}

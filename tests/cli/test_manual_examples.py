@@ -1,0 +1,44 @@
+"""The examples in the pages on specs, commands and reviews do what the pages say."""
+
+import re
+import shutil
+
+import pytest
+
+from checker.cli import group
+from tests.commands import ROOT, checker, write
+
+pytestmark = pytest.mark.usefixtures("project")
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page(name), re.DOTALL | re.MULTILINE)
+
+
+def test_the_example_spec_is_as_it_expects():
+    assert checker("test", write("a.yml", blocks("spec.md", "yaml")[0]), "--no-prune", "--workers", 1).status == 0
+
+
+def test_the_walkthrough():
+    write("net/rack.yml", blocks("walkthrough.md", "yaml")[0])
+    lines = "".join(blocks("walkthrough.md", "console")).splitlines()
+    done = [checker(*line.split()[2:]) for line in lines if line.startswith("$ ")]
+    assert [each.status for each in done] == [0, 1, 0]
+    assert "\n".join(line for line in lines if not line.startswith("$ ")) in done[-1].out
+
+
+def test_the_api_example():
+    shutil.copytree(ROOT / "specs", "specs")
+    names = {}
+    exec(blocks("commands.md", "python")[0], names)
+    names["test_the_door_needs_its_setter"]()
+
+
+def test_every_command_and_shared_flag_is_in_the_manual():
+    assert all(f"`checker {name}" in page("commands.md") for name in group.COMMANDS)
+    flags = {flag for name in ("verify", "test", "review") for flag in re.findall("--[a-z-]+", checker(name, "-h").out)}
+    assert {flag for flag in flags if f"`{flag}" not in page("commands.md") + page("review.md")} == set()
