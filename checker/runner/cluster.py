@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import importlib
 import logging
 import queue
 import tempfile
@@ -35,7 +36,7 @@ _kept = threading.local()
 class ClusterPool:
     def __init__(self, address: str, workers: int | None) -> None:
         try:
-            import distributed
+            importlib.import_module("distributed")
         except ImportError:
             hint = 'install the checker with its extra `cluster`: pip install ".[cluster]" in its folder'
             raise BadInput("--cluster needs Dask, which is not installed", hint=hint) from None

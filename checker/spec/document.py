@@ -59,7 +59,7 @@ def parse_document(file: str, text: str) -> Node:
 def _as_meant(text: str) -> str:
     """Mends what the YAML library refuses though its meaning is plain, and moves nothing."""
     lines = []
-    for line in text.split("\n"):
+    for line in text.replace("\N{NO-BREAK SPACE}", " ").split("\n"):
         content = line.lstrip(" \t")
         margin = line[: len(line) - len(content)]
         if not content or (content.startswith("#") and margin.startswith("\t")):
@@ -114,6 +114,8 @@ class _Parser:
         place = self._at(mark.line, mark.column) if mark else self._last_place
         if re.match(r" *\t", place.line_text):
             return BadInput("this line is indented with a tab, which YAML forbids", place, "indent with spaces")
+        if place.line_text.startswith("```"):
+            return BadInput("this line is a Markdown fence, and not YAML", place, "delete it, and the one at the end")
         message = ", ".join(filter(None, ("this is not valid YAML", error.context, error.problem)))
         return BadInput(message, place, f"check indentation and brackets, and quote text that has `: `; {_CODE_HINT}")
 

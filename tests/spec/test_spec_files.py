@@ -47,6 +47,7 @@ SAVED = {
     "backslash in double quotes": CLEAN.replace("sub/door.py", '"sub\\door.py"').encode(),
     "escaped backslash": CLEAN.replace("sub/door.py", '"sub\\\\door.py"').encode(),
     "tabs after colons": CLEAN.replace(": ", ":\t").encode(),
+    "pasted from a web page": CLEAN.replace(" ", "\N{NO-BREAK SPACE}").encode(),
     "tabs at line ends": CLEAN.replace("\n", "\t\n").encode(),
     "tabs on idle lines": CLEAN.replace("check", "\t\n\t# note\ncheck").encode(),
     "upper case": CLEAN.upper().replace("PARAM(", "param(").encode(),
@@ -78,6 +79,7 @@ BOMB = "model: door.py\nparams:\n  a0: &a0 [x, x]\n" + "".join(
 
 REFUSED = [
     ("", "1:1", "has no `model`"),
+    ("```yaml\nmodel: door.py\n```", "1:1", "Markdown"),
     ("- model: door.py", "1:1", "pairs"),
     ("modle: door.py", "1:1", "did you mean `model`"),
     ("model: door.py\nfixes:\n  a:\n    parms: {}", "4:5", "did you mean `params`"),
