@@ -11,6 +11,7 @@ from checker.ir.state import describe
 from checker.ir.types import Cells, decode_row
 from checker.result.trace import FailedStep, Trace, TraceStep, Value
 from checker.result.verdicts import PropertyResult
+from checker.source import BadInput
 
 _BUILT_IN = {
     NO_ERRORS: "No step fails an assert, uses a bad index or key, or stores a value outside its type.",
@@ -50,6 +51,8 @@ def failed_step(program: Program, behaviour: Behaviour) -> FailedStep | None:
         return None
     outcomes = interpreter.outcomes(program, behaviour.states[-1], move)
     failure = next(outcome.failure for outcome in outcomes if outcome.failure)
+    if failure.hint:
+        raise BadInput(failure.message, failure.position, failure.hint)
     step, place = move.step, failure.position
     return FailedStep(
         step.kind, move.machine_name, step.name, move.args, place.file, place.line, failure.message, place.line_text

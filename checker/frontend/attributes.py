@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from checker.frontend import calls, flow, methods, scalars, storage
 from checker.frontend.builder import Builder
-from checker.frontend.layouts import Layout
+from checker.frontend.layouts import Layout, Variant
 from checker.frontend.natives import native
 from checker.frontend.objects import Class, Delivery, EnumKind, Field, Function, Inbox, Machines, Queue, class_of
 from checker.frontend.text import suggestion
@@ -145,16 +145,20 @@ def _of_class(code: Builder, owner: Class, name: str) -> Value:
     )
 
 
-def assign(code: Builder, target: Value, name: str, value: Value) -> None:
+def assign(code: Builder, target: Value, name: str, value: Value, is_literal: bool = False) -> None:
+    """A None that is written out is a mismatch of types, where one that is worked out is an error of the step."""
+
     def store(case: Value) -> None:
         if not isinstance(case, Scalar) or not isinstance(case.kind, Machines):
             hint = f"Make a new one with `_replace({name}=...)`." if isinstance(case, Tuple) else "Only fields can."
             code.refuse(f"`{name}` of {case.noun()} cannot be assigned to", hint)
-        fields = case.kind.owner.fields()
-        if name not in fields:
-            hint = suggestion(name, fields, f"Declare it in the class, as in `{name}: bool = False`.")
+        if not isinstance(case.kind.owner.find(name), Field):
+            hint = suggestion(name, case.kind.owner.fields(), f"Declare it in the class, as in `{name}: bool = False`.")
             code.refuse(f"`{case.kind.owner.name}` declares no field `{name}`", hint)
         code.require_step("assign to a field")
-        storage.place(code, *_field(code, case, case.kind, name), value)
+        layout, slot, region = _field(code, case, case.kind, name)
+        if is_literal and not isinstance(layout, Variant):
+            code.refuse(f"`{name}` cannot hold None", "Add `| None` to its type.")
+        storage.place(code, layout, slot, region, value)
 
     flow.split(code, flow.present(code, target, f"with `.{name}`"), store)

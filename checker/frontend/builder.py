@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NoReturn, TypeAlias, cast
 
 from checker.frontend import limits, scalars
-from checker.frontend.objects import Frame, Variable
+from checker.frontend.objects import Frame, Function, Variable
 from checker.frontend.values import Container, Either, Home, Region, Scalar, Tuple, Value, map_scalars
 from checker.ir import nodes
 from checker.ir.nodes import Body, Statement, Var
@@ -37,6 +37,7 @@ class Ledger:
     """What all of a model's steps share."""
 
     operations_left: int
+    inlined: set[Function] = field(default_factory=set)
     # The fields that a step changes in place, and the containers that a step stores in each field.
     changed: set[Home] = field(default_factory=set)
     borrowed: dict[Home, Position] = field(default_factory=dict)
@@ -168,15 +169,15 @@ class Builder:
         self.effects += var.in_state
         self.emit(nodes.Store(var, index.expr, value.expr, self.position if var.in_state else None))
 
-    def check(self, condition: Scalar, *message: Text) -> None:
+    def check(self, condition: Scalar, *message: Text, hint: str | None = None) -> None:
         if condition.low:
             return
         texts = tuple(part if isinstance(part, str) else str(part.low) if part.known else part.expr for part in message)
         if self.mode in ("constant", "default"):
-            hint = "This is worked out as the model is read. Mend it, or the parameters that it uses."
+            hint = hint or "This is worked out as the model is read. Mend it, or the parameters that it uses."
             self.refuse("".join(map(str, texts)), hint)
         self.checks += 1
-        self.emit(nodes.Check(condition.expr, texts, self.position))
+        self.emit(nodes.Check(condition.expr, texts, self.position, hint))
         if condition.known:
             raise Unreachable
 

@@ -94,6 +94,7 @@ def run(code: Builder, function: Function, values: dict[str, Value], record: nod
         caller = caller.caller
     if depth > limits.CALL_DEPTH:
         code.refuse(f"calls may go {limits.CALL_DEPTH} deep", "Join some of these helpers.")
+    code.ledger.inlined.add(function)
     home = function.frame
     frame = Frame(
         home.file,

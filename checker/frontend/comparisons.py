@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from checker.frontend import flow, iteration, keys, lists, loops, scalars, storage, tables
+from checker.frontend import flow, iteration, keys, limits, lists, loops, scalars, storage, tables
 from checker.frontend.builder import Builder
 from checker.frontend.iteration import Lazy
 from checker.frontend.objects import Class, Function, Queue
@@ -21,13 +21,13 @@ def size(code: Builder, value: Value) -> Scalar | None:
         case Tuple():
             return scalars.constant(len(value.items))
         case Range():
-            return value.count
+            return iteration.range_length(code, value)
         case Class() if value.members:
             return scalars.constant(len(value.members.names))
         case Queue():
             expr = nodes.Length(value.channel, value.machine.expr)
             # Not the capacity: a step may pass it, and a pruned search speaks for channels that have none.
-            return Scalar(INT, expr, 0, 2**31, value.machine.weight + 1, False)
+            return Scalar(INT, expr, 0, limits.WAITING_MESSAGES, value.machine.weight + 1, False)
     return None
 
 

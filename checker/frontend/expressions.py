@@ -300,8 +300,9 @@ def _call(code: Builder, node: ast.Call) -> Value:
     callee = evaluate(code, node.func)
     if isinstance(callee, Native) and not callee.call and callee.name in _FORMS:
         return _FORMS[callee.name](code, node)
-    steps = [lambda: Tuple(tuple(_spread(code, node.args))), *(partial(evaluate, code, k.value) for k in node.keywords)]
-    args, *given = in_turn(code, [*steps])
+    steps: list[Callable[[], Value]] = [lambda: Tuple(tuple(_spread(code, node.args)))]
+    steps += [partial(evaluate, code, keyword.value) for keyword in node.keywords]
+    args, *given = in_turn(code, steps)
     assert isinstance(args, Tuple)
     keywords = {keyword.arg or "": value for keyword, value in zip(node.keywords, given, strict=True)}
     if any(isinstance(part, Lazy) for value in (args, *given) for part in parts(value)):

@@ -65,7 +65,7 @@ def join(values: Sequence[Value | None], pick: Pick) -> Value:
     if len(joined) == 1:
         return joined[0]
     numbers = {key: number for number, key in enumerate(families)}
-    return Either(pick([value and _retagged(value, numbers) for value in values]), tuple(enumerate(joined)))
+    return Either(pick([_retagged(value, numbers) if value else None for value in values]), tuple(enumerate(joined)))
 
 
 def _retagged(value: Value, numbers: dict[Hashable, int]) -> Scalar:

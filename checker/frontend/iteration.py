@@ -62,7 +62,7 @@ def source(code: Builder, value: Value) -> Places | Stream:
         case Tuple():
             return _fixed(code, value.items)
         case Range():
-            return Places(value.count, lambda place: range_item(value, place))
+            return Places(range_length(code, value), lambda place: range_item(value, place))
         case Class() if value.members:
             return _fixed(code, [constant(place, value.members) for place in range(len(value.members.names))])
         case Lazy():
@@ -160,6 +160,9 @@ def make_range(code: Builder, start: Scalar, stop: Scalar, step: Scalar = ONE) -
     code.check(scalars.nonzero(step), "the step of a range or a slice is zero")
 
     def count(first: Scalar, last: Scalar, stride: Scalar) -> Scalar:
+        if first.known and last.known and stride.known:
+            # It may pass 64 bits, which matters only to code that reads it.
+            return constant(max((last.low - first.low - 1) // stride.low + 1, 0))
         span = code.light(arithmetic.calculate(code, "-", last, first))
         rounded_up = scalars.plus(scalars.divide(scalars.plus(scalars.maximum(span, ZERO), -1), stride), 1)
         return code.light(scalars.narrowed(rounded_up, 0, max(rounded_up.high, 0)))
@@ -174,6 +177,10 @@ def make_range(code: Builder, start: Scalar, stop: Scalar, step: Scalar = ONE) -
         lambda: count(stop, start, positive(arithmetic.calculate(code, "-", ZERO, step))),
     )
     return Range(start, stop, step, code.pin(flow.as_scalar(total)))
+
+
+def range_length(code: Builder, numbers: Range) -> Scalar:
+    return arithmetic.literal(code, numbers.count.low) if numbers.count.known else numbers.count
 
 
 def range_item(numbers: Range, place: Scalar) -> Scalar:

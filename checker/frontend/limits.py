@@ -14,6 +14,8 @@ MACHINES = 10_000
 # Of one constant or local container, of one message, and of the whole state.
 CELLS = 100_000
 CHANNEL_CAPACITY = 10_000
+# What `len(channel)` is taken never to pass, even inside a step that will be cut.
+WAITING_MESSAGES = 2**16
 # Of one loop, multiplied by those of the loops around it.
 LOOP_TURNS = 100_000_000
 # Of one action or property, and the options of one `choose`.

@@ -101,6 +101,7 @@ class Lowering:
             tuple(usage.warnings(model)),
         )
         sharing.finish_model(model.ledger)
+        usage.check_recursion(model)
         return program
 
     def _group(self, machines: Machines) -> Group:

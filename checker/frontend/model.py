@@ -92,6 +92,9 @@ class Model:
                 names[name] = declared or evaluate(code, value)
                 if declared:
                     self._fixed.add((id(names), name))
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if _are_apart(targets, values):
+                for target, value in zip(targets, values, strict=True):
+                    self._statement(code, ast.copy_location(ast.Assign([target], value), value))
             case _ if type(node).__name__ == "TypeAlias":
                 names[vars(node)["name"].id] = evaluate(code, vars(node)["value"])
             case _:
@@ -234,6 +237,15 @@ class Model:
         value = parameter.parse(words[-1]) if words else parameter.default
         self.parameters[name] = replace(parameter, value=value)
         return scalars.constant(kind.names.index(str(value)) if isinstance(kind, EnumKind) else int(value), kind)
+
+
+def _are_apart(targets: list[ast.expr], values: list[ast.expr]) -> bool:
+    """Whether `a, b = x, y` is the same as `a = x` and then `b = y`, each of which may declare something."""
+    names = {target.id for target in targets if isinstance(target, ast.Name)}
+    parts = [part for value in values for part in ast.walk(value)]
+    is_read = any(isinstance(part, ast.Name) and part.id in names for part in parts)
+    is_plain = len(names) == len(targets) == len(values) and not any(isinstance(part, ast.Starred) for part in parts)
+    return is_plain and not is_read
 
 
 def _shown(code: Builder, default: Scalar, value: Value) -> ParameterValue:

@@ -28,6 +28,7 @@ from checker.frontend.values import INT, NONE, Container, Keywords, Native, Tupl
 from checker.ir import nodes
 
 Implementation = Callable[..., Value | None]
+_EMPTY = Tuple(())
 _signature = cache(inspect.signature)
 
 
@@ -171,7 +172,7 @@ def _sorted(code: Builder, iterable: Value, /, *, key: Value = NONE, reverse: Va
 
 
 def _tuple(code: Builder, iterable: Value | None = None, /) -> Value:
-    items = lists.places(code, iterable or Tuple(()))
+    items = lists.places(code, iterable or _EMPTY)
     if not items.count.known:
         code.refuse("a tuple needs a constant length", "Use `list(...)`.")
     code.limit_cells(items.count.low)
@@ -215,19 +216,19 @@ _BUILTINS: dict[str, Implementation] = {
     "all": _all,
     "any": _any,
     "bool": lambda code, value=FALSE, /: comparisons.truth(code, value),
-    "dict": lambda code, entries=Tuple(()), /: operators.merged(code, tables.new(code, "dict"), entries),
+    "dict": lambda code, entries=_EMPTY, /: operators.merged(code, tables.new(code, "dict"), entries),
     "divmod": _divmod,
     "enumerate": _enumerate,
     "int": lambda code, value=ZERO, /: scalars.as_kind(arithmetic.number(code, value), INT),
     "len": _len,
-    "list": lambda code, iterable=Tuple(()), /: lists.joined(code, code.keep(iterable)),
+    "list": lambda code, iterable=_EMPTY, /: lists.joined(code, code.keep(iterable)),
     "max": _extreme(largest=True),
     "min": _extreme(largest=False),
     "next": _next,
     "pow": lambda code, base, exp: operators.operate(code, "**", base, exp),
     "range": _range,
     "reversed": _reversed,
-    "set": lambda code, iterable=Tuple(()), /: tables.collect(code, iterable),
+    "set": lambda code, iterable=_EMPTY, /: tables.collect(code, iterable),
     "sorted": _sorted,
     "sum": _sum,
     "tuple": _tuple,

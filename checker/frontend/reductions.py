@@ -92,11 +92,15 @@ def place_of(code: Builder, sequence: Value, item: Value, *bounds: Value) -> Sca
     return flow.as_scalar(flow.block(code, search))
 
 
+def _precedence(code: Builder, one: tuple[Value, Value], other: tuple[Value, Value]) -> int:
+    """Sorting asks only whether one rank is less than another."""
+    return -comparisons.ordered(code, one[0], other[0]).low
+
+
 def sort(code: Builder, container: Container, key: Key | None, descending: Scalar) -> None:
     ranks = container
     if key:
         ranks = lists.new(code)
-        effects = code.effects
 
         def add_rank(item: Value) -> None:
             outer, code.sorting = code.sorting, (*code.sorting, container.region)
@@ -106,14 +110,11 @@ def sort(code: Builder, container: Container, key: Key | None, descending: Scala
                 code.sorting = outer
 
         iteration.each(code, container, add_rank)
-        if code.effects != effects:
-            code.refuse("a sort's key cannot change a field", "Only read in it.")
     descending = code.pin(descending)
     is_constant = not ranks.stored and all(keys.constant_of(rank) is not None for rank in ranks.items)
     if lists.stays_virtual(code, container, descending) and (is_constant or code.mode == "constant"):
         sharing.change(code, container)
-        # Sorting asks only whether one item is less than another.
-        order = cmp_to_key(lambda one, other: -comparisons.ordered(code, one[0], other[0]).low)
+        order = cmp_to_key(partial(_precedence, code))
         pairs = sorted(zip(ranks.items, container.items, strict=True), key=order, reverse=bool(descending.low))
         container.items = [item for _, item in pairs]
         return

@@ -44,10 +44,11 @@ def stable(value: Value) -> Value:
     return map_scalars(value, lambda part: Scalar(part.kind, part.expr, part.low, part.high, part.weight))
 
 
-def load(var: Var, index: Scalar, kind: Kind = INT) -> Scalar:
-    if var.low == var.high:
-        return constant(var.low, kind)
-    return Scalar(kind, Load(var, index.expr), var.low, var.high, index.weight + 1, False)
+def load(var: Var, index: Scalar, kind: Kind = INT, interval: tuple[int, int] | None = None) -> Scalar:
+    low, high = interval or (var.low, var.high)
+    if low == high:
+        return constant(low, kind)
+    return Scalar(kind, Load(var, index.expr), low, high, index.weight + 1, False)
 
 
 def as_kind(value: Scalar, kind: Kind) -> Scalar:

@@ -160,12 +160,12 @@ def resize(code: Builder, container: Container, happens: Scalar = scalars.TRUE, 
 def check_lock(code: Builder, lock: Lock) -> None:
     """Comes before each further turn of a loop over a container."""
     sort = lock.container.sort
+    hint = "Iterate over a copy, as in `for item in list(items)`."
     if position := code.sharing.resized.get(lock):
-        hint = "Iterate over a copy, as in `for item in list(items)`."
         raise BadInput(f"this resizes a {sort} while it is being iterated", position, hint)
     if lock.flag:
         unchanged = scalars.negate(scalars.load(lock.flag, scalars.ZERO, BOOL))
-        code.check(unchanged, f"the {sort} changed size while it was being iterated")
+        code.check(unchanged, f"this loop resizes the {sort} that it iterates", hint=hint)
 
 
 def finish_step(code: Builder) -> None:

@@ -57,7 +57,11 @@ def _assign(code: Builder, node: ast.Assign | ast.AnnAssign) -> None:
     value = evaluate(code, node.value)
     value = code.keep(value) if len(targets) > 1 else value
     for target in targets:
-        assign(code, target, value)
+        if value is NONE and isinstance(node.value, ast.Constant) and isinstance(target, ast.Attribute):
+            code.node = target
+            attributes.assign(code, evaluate(code, target.value), target.attr, value, is_literal=True)
+        else:
+            assign(code, target, value)
 
 
 def _augment(code: Builder, node: ast.AugAssign) -> None:
@@ -136,7 +140,7 @@ def _assert(code: Builder, node: ast.Assert) -> None:
     truth = test(code, node.test)
     text: list[Text] = [f"assertion failed: {code.frame.file.text(node.test)}"]
     if isinstance(node.msg, ast.Constant):
-        text = [f"assertion failed: {node.msg.value}"]
+        text = [f"assertion failed: {node.msg.value!s}"]
     elif isinstance(node.msg, ast.JoinedStr):
         pieces = node.msg.values
         flow.when(code, scalars.negate(truth), lambda: code.fail("assertion failed: ", *_formatted(code, pieces)))
@@ -170,7 +174,7 @@ def _match(code: Builder, node: ast.Match) -> None:
         def fits() -> Scalar:
             return atoms.atom(code, _fits(code, case.pattern, subject), label, [(node.subject, subject)])
 
-        tests = [fits, *([partial(test, code, case.guard)] if case.guard else [])]
+        tests: list[Callable[[], Scalar]] = [fits, partial(test, code, case.guard)] if case.guard else [fits]
         return partial(flow.every, code, tests), partial(execute, code, case.body), label
 
     flow.cascade(code, [arm(case) for case in node.cases], lambda: None)

@@ -29,11 +29,10 @@ def _read(code: Builder, layout: Layout, slot: Scalar, region: Region) -> Value 
     """None if nothing can have been stored there."""
     match layout:
         case Cell():
-            value = scalars.load(layout.var, slot, layout.kind)
             if not layout.extent:
-                return value
+                return scalars.load(layout.var, slot, layout.kind)
             low, high = layout.extent.observe(code)
-            return scalars.narrowed(value, low, high) if low <= high else None
+            return scalars.load(layout.var, slot, layout.kind, (low, high)) if low <= high else None
         case Still():
             return layout.value
         case Row():

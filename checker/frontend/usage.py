@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 
 from checker.frontend import liveness, names
+from checker.frontend.attributes import NO_ORDER_HINT
+from checker.frontend.layouts import TableLayout
 from checker.frontend.model import Model
 from checker.frontend.natives import BUILTINS
-from checker.frontend.objects import Frame, Function
+from checker.frontend.objects import Delivery, Frame, Function
 from checker.frontend.text import suggestion
 
 _COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
@@ -17,7 +20,7 @@ _COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 def _functions(model: Model) -> Iterator[Function]:
     scopes = [*(frame.module for frame in model.frames), *(owner.names for owner in model.classes)]
     found = (value for scope in scopes for value in scope.values() if isinstance(value, Function))
-    return iter(dict.fromkeys(found))
+    return (function for function in dict.fromkeys(found) if function.frame.namespace is not None)
 
 
 def _code(function: Function) -> Iterator[tuple[ast.AST, frozenset[str]]]:
@@ -39,23 +42,45 @@ def _code(function: Function) -> Iterator[tuple[ast.AST, frozenset[str]]]:
 
 def check_names(model: Model) -> None:
     fields = {name for owner in model.classes for name in owner.fields()}
+    sets: dict[str, bool] = {}
+    for name, (layout, _) in (field for machines in model.groups for field in machines.fields.items()):
+        sets[name] = sets.get(name, True) and isinstance(layout, TableLayout) and not layout.value
     for function in _functions(model):
         frame = function.frame
-        if frame.namespace is None:
-            continue
         for node, scope in _code(function):
-            if isinstance(node, ast.Name) and not any(node.id in known for known in (scope, frame.module, BUILTINS)):
-                raise names.undefined(node.id, frame.file.position(node), [*scope, *frame.module])
-            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store) and node.attr not in fields:
-                hint = suggestion(node.attr, fields, f"Declare it in the class, as in `{node.attr}: bool = False`.")
-                raise frame.file.refusal(node, f"no machine declares a field `{node.attr}`", hint)
-            if isinstance(node, ast.Call) and _is_own_name(function, node.func, scope):
-                message = f"`{function.name}` calls itself, and a model has no recursion"
-                raise frame.file.refusal(node, message, "Use a `for` loop.")
+            match node:
+                case ast.Name(name) if not any(name in known for known in (scope, frame.module, BUILTINS)):
+                    raise names.undefined(name, frame.file.position(node), [*scope, *frame.module])
+                case ast.Attribute(_, name, ast.Store()) if name not in fields:
+                    hint = suggestion(name, fields, f"Declare it in the class, as in `{name}: bool = False`.")
+                    raise frame.file.refusal(node, f"no machine declares a field `{name}`", hint)
+                case ast.Attribute(ast.Attribute(_, name), "pop") if sets.get(name):
+                    raise frame.file.refusal(node, "`set.pop` is not part of the language", NO_ORDER_HINT)
 
 
-def _is_own_name(function: Function, callee: ast.expr, scope: frozenset[str]) -> bool:
-    return isinstance(callee, ast.Name) and callee.id not in scope and function.frame.module.get(callee.id) is function
+def check_recursion(model: Model) -> None:
+    """For the functions that nothing has inlined. Inlining finds it in the others."""
+    unused = [function for function in _functions(model) if function not in model.ledger.inlined]
+    try:
+        TopologicalSorter({function: list(_callees(function)) for function in unused}).prepare()
+    except CycleError as error:
+        function = error.args[1][0]
+        message = f"`{function.name}` calls itself, and a model has no recursion"
+        raise function.frame.file.refusal(function.node, message, "Use a `for` loop.") from None
+
+
+def _callees(function: Function) -> Iterator[Function]:
+    owner = function.owner
+    for node, scope in _code(function):
+        match node:
+            case ast.Call(ast.Name(name)) if name not in scope:
+                callee = function.frame.module.get(name)
+            case ast.Call(ast.Attribute(ast.Name("self"), name)) if owner:
+                callee = None if isinstance(owner.role(name), Delivery) else owner.find(name)
+            case _:
+                continue
+        if isinstance(callee, Function):
+            yield callee
 
 
 def _mentions(frame: Frame) -> Iterator[str]:
@@ -77,7 +102,8 @@ def warnings(model: Model) -> Iterator[str]:
             others = [name for name, value in scope.items() if isinstance(value, Function) and value is not function]
             place = function.frame.file.position(function.node)
             hint = suggestion(function.name, others, "")
-            yield f"{place.file}:{place.line}: `{function.name}` overrides nothing, and nothing calls it. {hint}".strip()
+            warning = f"{place.file}:{place.line}: `{function.name}` overrides nothing, and nothing calls it."
+            yield f"{warning} {hint}".strip()
     used = {owner for machines in model.groups for owner in machines.owner.ancestry}
     for owner in model.subclasses:
         if owner.sort == "machine" and owner not in used and len(owner.ancestry) > 1:

@@ -20,10 +20,11 @@ class Abandoned(Exception):
 class Failure(Exception):
     """A `Check` that failed."""
 
-    def __init__(self, message: str, position: Position) -> None:
-        super().__init__(message, position)
+    def __init__(self, message: str, position: Position, hint: str | None = None) -> None:
+        super().__init__(message, position, hint)
         self.message = message
         self.position = position
+        self.hint = hint
 
 
 class Execution:
@@ -119,7 +120,7 @@ class Execution:
             case nodes.Check():
                 if not self.value(statement.condition):
                     parts = (part if isinstance(part, str) else str(self.value(part)) for part in statement.message)
-                    raise Failure("".join(parts), statement.position)
+                    raise Failure("".join(parts), statement.position, statement.hint)
             case nodes.Choose():
                 self._choose(statement)
             case nodes.Send(message):

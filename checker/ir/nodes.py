@@ -198,6 +198,8 @@ class Check:
     condition: Expr
     message: tuple[str | Expr, ...]
     position: Position
+    # Given when a failure shows that the model is outside the language, and so is bad input.
+    hint: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
