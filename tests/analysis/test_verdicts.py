@@ -42,6 +42,8 @@ ROUND = "(self.phase + 1) % 3"
         ("weak", ROUND, "self.done = True", "holds", None),
         ("weak", ROUND, "require(self.phase != 1); self.done = True", "violated", None),
         ("strong", ROUND, "require(self.phase == 1); self.done = True", "holds", None),
+        # Three outcomes in one of three states do not make the step enabled in all of them.
+        ("weak", ROUND, "require(self.phase == 1); self.done = True; self.phase = choose(range(3))", "violated", None),
         # The component is unfair to `finish`, but a smaller loop inside it never enables that.
         ("strong", "choose([0, 1, 2])", "require(self.phase == 1); self.done = True", "violated", None),
         # `choose` is not fair, and an outcome that changes nothing does not take the step.
