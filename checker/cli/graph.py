@@ -58,9 +58,8 @@ def command(
 
     Exit status 3 means that a limit stopped the search.
     """
-    from checker.spec import load_spec, runs_of
-
     from checker.budget import Stopped
+    from checker.spec import load_spec, runs_of
 
     names = [name for text in fields for name in text.replace(",", " ").split()]
     status = 0

@@ -45,7 +45,7 @@ class Account:
         for takes in (path + loop, path + self._takes[start:]):
             states = (self.story.states[0], *(take.after for take in takes))
             story = replace(self.story, states=states, moves=tuple(take.move for take in takes))
-            if story != self.story and flaw(self._program, self._name, story, self._code.pruned) is None:
+            if story != self.story and flaw(self._program, self._name, story, self._code.space) is None:
                 self.story, self._takes = story, takes
                 return
 

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 
+from checker.engine.space import StateSpace
 from checker.explain.effects import Effects, Field, Fields, Mail, StepEffects
 from checker.explain.recording import Take
 from checker.explain.tracer import Decision, exit_of
@@ -16,11 +17,11 @@ from checker.ir.program import Program, Step
 
 
 class Code:
-    """The program's steps, each looked over once. `pruned` knows which arguments are not worth trying."""
+    """The program's steps, each looked over once. The space has the pruned program, with fewer arguments."""
 
-    def __init__(self, program: Program, pruned: Program) -> None:
+    def __init__(self, program: Program, space: StateSpace) -> None:
         self.program = program
-        self.pruned = pruned
+        self.space = space
         self.fields = Fields(program)
         self.effects = cache(lambda step, machine: StepEffects(self.fields, step, machine))
         self._surroundings = cache(_surroundings)

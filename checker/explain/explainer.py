@@ -30,7 +30,7 @@ GRACE_SECONDS = 0.25
 class Explainer:
     def __init__(self, program: Program, space: StateSpace, options: Options, stopped: Stop | None) -> None:
         self._program = program
-        self._code = Code(program, space.program)
+        self._code = Code(program, space)
         self._space = space
         self._options = options
         self._whole: StateSpace | None = None
@@ -141,7 +141,7 @@ class Explainer:
     def _replayed(self, name: str, evidence: Behaviour) -> Behaviour:
         evidence = on_program(self._program, evidence)
         with self._space.budget.interrupting():
-            replay(self._program, name, evidence, self._space.program)
+            replay(self._program, name, evidence, self._space)
         return evidence
 
     def _partial(self) -> str:

@@ -99,7 +99,9 @@ class Obstacles:
         if not step.message:
             some = (itertools.islice(types.values(type_), MOST_ARGUMENTS) for type_ in step.arg_types)
             rows = itertools.islice(itertools.product(*some), MOST_ARGUMENTS)
-            narrowed = next((each.instances for each in self._code.pruned.steps if each.title == step.title), None)
+            narrowed = next(
+                (each.instances for each in self._code.space.program.steps if each.title == step.title), None
+            )
             live = (cells for owner, cells in narrowed or () if owner == machine)
             tried = [*(sum(row, ()) for row in rows), *itertools.islice(live, MOST_ARGUMENTS)]
             states = list(self._states[:: math.ceil(len(self._states) / MOST_STATES)])
