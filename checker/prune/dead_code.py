@@ -112,7 +112,7 @@ class DeadCode:
         if isinstance(fires, int) and fires:
             raise GaveUp
         with effort.at_most(effort.left // 2), suppress(GaveUp):
-            invariants.strengthen(fires)
+            invariants.strengthen(fires, to_rule_out=False)
         return self._solver.solutions([fires, *invariants.about(fires)], effect.args)
 
 

@@ -71,17 +71,19 @@ class Invariants:
     def rule_out(self, condition: Value) -> bool:
         """Whether the condition can be proved to hold in no reachable state, with new invariants if need be."""
         with suppress(GaveUp):
-            return not self.allow(condition) or (self.strengthen(condition) and not self.allow(condition))
+            return not self.allow(condition) or (
+                self.strengthen(condition, to_rule_out=True) and not self.allow(condition)
+            )
         return False
 
-    def strengthen(self, condition: Value) -> bool:
+    def strengthen(self, condition: Value, *, to_rule_out: bool) -> bool:
         """Looks for invariants that bear on the condition, and says whether it found any."""
         goal = self.simplified(condition)
         if isinstance(goal, int) or not goal.support & self._system.state.mask:
             return False
         guesses = dict.fromkeys(map(self.simplified, candidates(self._system, self._samples, goal, self._enabling)))
         fresh = (guess for guess in guesses if isinstance(guess, Term) and guess not in self.proved)
-        found = self._inductive(list(itertools.islice(fresh, _MOST_GUESSES)))
+        found = self._inductive(list(itertools.islice(fresh, _MOST_GUESSES)), goal if to_rule_out else 0)
         self.proved += found
         return bool(found)
 
@@ -89,8 +91,11 @@ class Invariants:
     def _enabling(self) -> list[Value]:
         return [self.simplified(self._terms.and_(effect.waiting, effect.finishes)) for effect in self._system.effects]
 
-    def _inductive(self, guesses: list[Term]) -> list[Term]:
-        """The largest subset that holds at first, and that each step keeps when it starts from them all (Houdini)."""
+    def _inductive(self, guesses: list[Term], goal: Value) -> list[Term]:
+        """The largest subset that holds at first, and that each step keeps when it starts from them all (Houdini).
+
+        It is empty as soon as what is left allows the goal, since fewer guesses would allow it too.
+        """
         system = self._system
         guesses = self._surviving(guesses, system.setup.finishes, system.initially(), assumed=False)
         read = support(*guesses)
@@ -106,6 +111,8 @@ class Invariants:
             if unchallenged == len(changes) or not guesses:
                 break
             kept = self._surviving(guesses, enabled, after, assumed=True)
+            if len(kept) < len(guesses) and self._solver.solve([goal, *kept, *self.proved]) is not None:
+                return []
             guesses, unchallenged = kept, unchallenged + 1 if len(kept) == len(guesses) else 1
         return guesses
 

@@ -92,10 +92,16 @@ class Orderings:
         # Steps that compete are taken together. No step that is left out may then start another of them.
         members = [seed]
         while True:
-            outsiders = [unit for unit in self._neighbours(members) if unit not in members]
-            clashing = (unit for unit in outsiders if not all(independence.accords(one, unit) for one in members))
-            enabling = (unit for unit in outsiders if independence.may_enable(unit, members))
-            joiner = next(clashing, None) or next(enabling, None)
+            needed = (
+                unit
+                for unit in self._neighbours(members)
+                if unit not in members
+                and (
+                    not all(independence.accords(one, unit) for one in members)
+                    or independence.may_enable(unit, members)
+                )
+            )
+            joiner = next(needed, None)
             if joiner is None:
                 return members
             if len(members) == min(_LARGEST_SET, len(self._units) - 1) or not self._may_lead(joiner):
