@@ -19,6 +19,7 @@ class M(Machine):
     y: Small = 0
     far: Annotated[int, range(1000)] = 0
     bag: Annotated[list[Small], range(4)] = []
+    row: Annotated[list[bool], 2] = [False, False]
     inbox = Channel(1)
 """
 
@@ -130,6 +131,11 @@ ALIVE = {
         RARE,
         "spin(): require(self.far == 150)\nfor turn in range(500):\n    self.a = turn == 499",
         "s(): require(self.a != self.b)",
+    ],
+    "a long loop fills a list": [
+        RARE,
+        "spin(): require(self.far == 150)\nfor turn in range(500):\n    self.row[turn % 2] = turn == 499",
+        "s(): require(self.row[1])",
     ],
     "a long loop fails": ["s(): for turn in range(500):\n    assert turn < 499\nrequire(False)"],
     "a long loop returns": ["s(): for turn in range(500):\n    if turn == 499:\n        return\nrequire(False)"],

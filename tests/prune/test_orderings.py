@@ -96,8 +96,7 @@ TRAPS = {
     "a later message overtakes": model(
         once("a", "self.on_note(1)"),
         "second(): require(self.a and not self.b); self.b = True; self.on_note(2)",
-        "on_note(v: Small): self.x = self.x or v",
-        "tell(): self.bad = self.x == 2",
+        FIRST_WINS,
         channel=UNORDERED,
     ),
     "another argument is enabled later": model(
@@ -117,8 +116,8 @@ TRAPS = {
         "tell(): self.bad = self.x == 2",
     ),
     "a step is hidden only before another": model(
-        once("a", "self.x = self.x + 1 if self.y else self.x"),
-        once("b", "self.y = 1; self.x = self.x + 1 if self.a else self.x"),
+        once("a", "self.x = 1 if self.y else self.x"),
+        once("b", "self.y = 1; self.x = 1 if self.a else self.x"),
         bad="m.y == 1 and m.x == 0",
     ),
     "a long loop hides a read": model(
