@@ -80,10 +80,11 @@ def audit_ample_set(program, visible, graph, units, state):
                 assert meeting, f"{first} and {second} do not commute"
                 assert shown(after_second) in map(shown, meeting), f"{second} makes {first} visible"
             for woken, end in graph[after_second].items():
-                if woken[:2] in units and not any(way[:3] == woken[:3] for way in taken) and "cut" not in (end, *later):
-                    # The set would have to wait for this one, unless the two commute.
-                    rivals = [rival for rival in later if not isinstance(rival, str)]
-                    assert any(ways(rival, woken) for rival in rivals), f"{second} starts {woken}, a rival of {first}"
+                is_new = woken[:2] in units and not any(way[:3] == woken[:3] for way in taken)
+                if is_new and not isinstance(end, str) and "cut" not in later:
+                    one = {last for rival in later - {"error"} for last in ways(rival, woken)}
+                    other = ways(end, first)
+                    assert one & other or "cut" in one | other, f"{second} starts {woken}, a rival of {first}"
 
 
 def truths(program, state):

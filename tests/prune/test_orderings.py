@@ -97,6 +97,7 @@ TRAPS = {
         once("a", "self.on_note(1)"),
         "second(): require(self.a and not self.b); self.b = True; self.on_note(2)",
         FIRST_WINS,
+        bad="m.bad and m.b",
         channel=UNORDERED,
     ),
     "another argument is enabled later": model(
