@@ -101,7 +101,7 @@ def _violations(result: Result, row: Row, baseline: Row) -> Iterator[str]:
             verb = "It breaks" if cell.regressed else "The spec violates" if row is baseline else "It still violates"
             grouped.setdefault((verb, varied, how.rstrip(".")), []).append(name)
     for (verb, varied, how), names in grouped.items():
-        yield f"{verb} {wording.listing(names)}{f', as with {varied}' if varied else ''}: {how}."
+        yield f"{verb} {wording.listing(names)}{f' (shown for {varied})' if varied else ''}: {how}."
 
 
 def _unknowns(result: Result, row: Row) -> Iterator[str]:
