@@ -61,15 +61,18 @@ class Reviewer:
         self._check(runner, [(), *((fix,) for fix in self._fixes)])
         baseline = self._checked[()]
         raise_if_all_failed(baseline)
-        for size in range(2, self._combine + 1):
-            if not judge.works(baseline) and not runner.was_interrupted:
-                self._check(
-                    runner, [fixes for fixes in combinations(self._fixes, size) if self._is_worth_trying(fixes)]
-                )
-        review = self._summary()
-        if suggest and judge.is_broken(baseline) and not runner.was_interrupted:
-            suggester = Suggester(runner, self._runs(()), baseline)
-            review = replace(review, suggestions=suggester.suggestions(), suggestion_search=suggester.summary())
+        suggestions, search = [], None
+        try:
+            for size in range(2, self._combine + 1):
+                if not judge.works(baseline) and not runner.was_interrupted:
+                    self._check(runner, list(filter(self._is_worth_trying, combinations(self._fixes, size))))
+            if suggest and judge.is_broken(baseline) and not runner.was_interrupted:
+                suggester = Suggester(runner, self._runs(()), baseline)
+                suggestions, search = suggester.suggestions(), suggester.summary()
+        except KeyboardInterrupt:
+            # It came between two batches, where the runner does not see it.
+            runner.was_interrupted = True
+        review = replace(self._summary(), suggestions=suggestions, suggestion_search=search)
         runs = [result for results in self._checked.values() for result in results]
         return Result(runs, review=replace(review, interrupted=runner.was_interrupted))
 

@@ -41,7 +41,8 @@ class ClusterPool:
             hint = 'install the checker with its extra `cluster`: pip install ".[cluster]" in its folder'
             raise BadInput("--cluster needs Dask, which is not installed", hint=hint) from None
         # Dask logs a traceback for each lost connection. What matters of it is in the results.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         self._address = address
         with contextlib.ExitStack() as opened:
             if address.lower() == "local":
@@ -87,7 +88,13 @@ class ClusterPool:
             return failed(run, Failure.of(error))
         except Exception as error:
             hint = "check that the scheduler is up, and that every worker has this version of the checker"
-            return failed(run, Failure(f"the cluster at {self._address} lost this run: {error!r}", hint=hint))
+            return failed(
+                run,
+                Failure(
+                    f"the cluster at {self._address} lost this run ({str(error).strip() or type(error).__name__})",
+                    hint=hint,
+                ),
+            )
         return result
 
     def _has_workers(self) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -57,6 +58,8 @@ def configurations_of(spec: Spec, fixes: Sequence[Fix], overrides: Sequence[Sett
     constants = [
         Axis(name, (each.value,), each.enum) for name, each in parameters.declared.items() if name not in matrix
     ]
+    if spec.where:
+        _refuse_derived(spec.where, matrix, parameters)
     found = []
     for choice in configurations([*axes, *constants], spec.where, spec.matrix[0][0].position if spec.matrix else None):
         values = {axis.name: axis.values[index] for axis, index in zip(axes, choice, strict=False)}
@@ -74,6 +77,18 @@ def _matrix(spec: Spec, parameters: Parameters) -> dict[str, dict[Value, Setting
         settings = [Setting(declared, word) for word in words]
         matrix[declared.text] = {parameters.value(setting): setting for setting in settings}
     return matrix
+
+
+def _refuse_derived(where: Word, matrix: dict[str, dict[Value, Setting]], parameters: Parameters) -> None:
+    """`where` takes a parameter outside the matrix for a constant, which `B = param(A + 1)` is not."""
+    words = set(re.findall(r"\w+", where.text.casefold()))
+    read = {name for name in parameters.declared if name.casefold() in words and name not in matrix}
+    columns = [list(values.values()) for values in matrix.values()] if read else []
+    # Enough to take each axis through each of its values.
+    for index in range(max(map(len, columns), default=0)):
+        if moved := read.intersection(parameters.moved_by([column[index % len(column)] for column in columns])):
+            message = f"`where` reads {min(moved)}, whose default depends on the matrix"
+            raise BadInput(message, where.position, "write it in terms of the matrix's own parameters")
 
 
 def _params(fixes: Sequence[Fix]) -> list[Setting]:

@@ -204,6 +204,15 @@ def test_a_suggestion_holds_in_every_configuration():
     }
 
 
+def test_ctrl_c_between_batches_keeps_the_review(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("checker.review.suggest.edits", interrupt)
+    status, found, _ = review(post("key"), "--suggest")
+    assert (status, found["fixes"]) == (130, {"key": "partial"})
+
+
 def test_a_saved_review_is_drawn_again():
     review(post("key"))
     assert checker("render", "out/result.json", "--out", "again").status in (0, 1)

@@ -89,6 +89,18 @@ def test_ctrl_c_frees_the_workers(farm):
     assert wait_for(lambda: has_ended(child))
 
 
+def test_a_scheduler_that_dies_is_named(farm):
+    scheduler, address, add_worker = farm
+    worker = add_worker()
+    client = start("verify", big_spec(), "--cluster", address, "--exhaustive", "--no-prune", "--timeout", 100)
+    wait_for(lambda: descendants(worker))
+    scheduler.kill()
+    done = finish(client)
+    assert done.status == 2
+    assert f"the cluster at {address} lost this run" in done.out + done.err
+    assert "Traceback" not in done.err
+
+
 def test_a_scheduler_that_does_not_answer_is_named():
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"127.0.0.1:{silent.getsockname()[1]}"

@@ -48,6 +48,12 @@ def test_where_sees_the_settled_values():
         configurations(more, ["retry"], a=2)
 
 
+def test_where_refuses_a_default_that_moves_with_the_matrix():
+    text = "model: door.py\ncode: |\n  A = param(1)\n  B = param(A + 1)\nmatrix: {a: [1, 2]}\nwhere: b == 3"
+    with pytest.raises(BadInput, match="B, whose default depends on the matrix"):
+        runs_of(load_spec(write("a.yml", text)))
+
+
 def test_a_huge_matrix_is_refused():
     values = list(range(2000))
     with pytest.raises(BadInput, match="10,000"):
