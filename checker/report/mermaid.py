@@ -49,7 +49,7 @@ def _step(story: Story, moment: Moment, sender: Moment | None, lanes: dict[str, 
     if moment.number == story.no_return:
         notes.append("no way back after this step")
     if moment.error is not None:
-        notes.append(f"error: {moment.error}")
+        notes.append(f"error: {moment.error.message}")
     if sender and sender.machine in lanes:
         arrow = "--x" if moment.kind == "lose" else "->>"
         yield f"{lanes[sender.machine]}{arrow}{lane}: {_text(title)}, sent at step {sender.number}"

@@ -178,7 +178,7 @@ def _step_details(moment: Moment) -> Iterator[Markup]:
     if moment.doc:
         yield tag("div", moment.doc)
     if moment.error is not None:
-        yield tag("div", f"error: {moment.error}", class_="warning")
+        yield tag("div", f"error: {moment.error.message}", class_="warning")
     for call in moment.calls()[:_CALLS]:
         indent = f"margin-left: {2 * min(call.depth, 10)}ch"
         yield tag("div", f"{wording.ARROW} {call.name} ", _link(call.site), class_="effect", style=indent)
@@ -212,8 +212,8 @@ def _state_data(story: Story) -> dict[str, Any]:
             # A call into another file is the spec's own override, which matters more than the model's step around it.
             overrides = [call.definition for call in moment.calls() if call.definition.file != inside.place.file]
             places = [*overrides[:1], inside.place, *inside.lines]
-        if story.error and moment.error is not None:
-            places.insert(0, Place(story.error.file, story.error.line, story.error.line_text))
+        if failed := moment.error:
+            places.insert(0, Place(failed.file, failed.line, failed.line_text))
         steps.append({"changed": changed, "lines": [[place.file, place.line] for place in places]})
     return {
         "rows": [[*map(printable, row), clip(text, _VALUE_COLUMNS)] for row, text in zip(rows, start, strict=True)],

@@ -106,7 +106,7 @@ class _Diagram:
         if moment.number == self.story.no_return:
             lines.append(Line("no way back after this step", style.BAD, bold=True))
         if moment.error is not None:
-            lines.append(Line(f"error: {moment.error}", style.BAD, bold=True))
+            lines.append(Line(f"error: {moment.error.message}", style.BAD, bold=True))
         effects = [Line(text) for text in moment.change_texts()]
         effects += [Line(text, style.MESSAGE) for text in moment.send_texts()]
         lines += [Line(moment.doc, style.FAINT), *dot.at_most(effects, _NOTE_LINES)]

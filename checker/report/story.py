@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from checker.report import wording
 from checker.report.wording import ARROW
-from checker.result.explanation import CallMade, Explanation, Skipped, StoryStep
+from checker.result.explanation import CallMade, Explanation, Place, Skipped, StoryStep
 from checker.result.trace import FailedStep, StateView, StepKind, Trace, TraceStep, Value
 from checker.result.verdicts import PropertyResult, RunResult
 
@@ -42,8 +42,8 @@ class Moment:
     changes: list[Changed] = field(default_factory=list)
     sent: list[Sent] = field(default_factory=list)
     inside: StoryStep | None = None
-    # The message of the step that breaks `no_errors`, which comes after the trace's last state.
-    error: str | None = None
+    # The step that breaks `no_errors` comes after the trace's last state.
+    error: FailedStep | None = None
 
     @property
     def doc(self) -> str:
@@ -69,16 +69,16 @@ class Moment:
         ]
 
     def calls(self) -> list[CallMade]:
-        """Those that change or send something, and those that lead to a branch which the story says was skipped."""
+        """Those that change or send something, and those that lead to a skipped branch or to the error."""
         if not self.inside:
             return []
         calls = self.inside.calls
         shown = {index for index, call in enumerate(calls) if call.acts}
-        for skipped in self.skipped:
-            place = skipped.place
+        places: list[Place | FailedStep | None] = [self.error, *(skipped.place for skipped in self.skipped)]
+        for place in filter(None, places):
             starts = [self.inside.place, *(call.definition for call in calls)]
             above = [(start.line, -at) for at, start in enumerate(starts) if start.file == place.file]
-            # The function that holds the branch, and then each of its callers.
+            # The function that holds the place, and then each of its callers.
             holder = -max((start for start in above if start[0] <= place.line), default=(0, 0))[1]
             depth = None
             for index in reversed(range(holder)):
@@ -126,7 +126,7 @@ class Story:
         if failed := self.error:
             number, inside = len(moments) + 1, self.explanation.failing if self.explanation else None
             title = wording.step_text(failed, inside.title if inside else None)
-            moments.append(Moment(number, failed.kind, failed.machine, title, inside=inside, error=failed.message))
+            moments.append(Moment(number, failed.kind, failed.machine, title, inside=inside, error=failed))
         return moments
 
     @property

@@ -57,10 +57,12 @@ def _moment_lines(moment: Moment, margin: str, no_return: bool, verbose: bool) -
     """Who acts and its docstring, so that the first lines read as a story. Under that, the details."""
     indent = "".join(letter if letter == "|" else " " for letter in margin)
     room = columns() - len(margin)
-    marks = {"no way back": no_return, "fails": moment.error is not None, "lost": moment.kind == "lose"}
-    mark = "".join(f"  <- {word}" for word, applies in marks.items() if applies)
+    marks = {"lost": moment.kind == "lose", "fails": moment.error is not None, "no way back": no_return}
+    mark = ", ".join(word for word, applies in marks.items() if applies)
     headline = f"{moment.machine}: {moment.doc}" if moment.doc else f"{moment.machine} {moment.title}"
-    lines = [paint(line, "bad" if mark else "plain") for line in wrap(headline + mark, room, hang="  ")]
+    lines = [
+        paint(line, "bad" if mark else "plain") for line in wrap(headline + (mark and f"  <- {mark}"), room, hang="  ")
+    ]
     lines += [f"  {paint(line, 'dim')}" for line in _details(moment, room - 2, verbose)]
     for skipped in moment.skipped:
         text = f"{skipped.summary} ({wording.short_place(skipped.place)})"

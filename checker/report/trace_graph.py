@@ -28,7 +28,8 @@ def trace_graph(stories: Sequence[Story]) -> networkx.MultiDiGraph:
     shared: dict[tuple[int | None, str], int] = {}
     for index, story in enumerate(stories):
         name = f"counterexample {index + 1}" if len(stories) > 1 else ""
-        _add_story(graph, shared, story, name)
+        alike = [other for other in stories if other.trace.initial == story.trace.initial]
+        _add_story(graph, shared, story, name, _initial_lines(alike))
     return graph
 
 
@@ -42,7 +43,7 @@ def _title(stories: Sequence[Story]) -> list[Line]:
 
 
 def _add_story(
-    graph: networkx.MultiDiGraph, shared: dict[tuple[int | None, str], int], story: Story, name: str
+    graph: networkx.MultiDiGraph, shared: dict[tuple[int | None, str], int], story: Story, name: str, start: list[Line]
 ) -> None:
     trace = story.trace
     # Only a path is shared: a node on a loop would lend that loop to the other counterexamples.
@@ -59,7 +60,7 @@ def _add_story(
             shared[before, key] = new
         return new
 
-    current = loop_entry = node(None, 0, repr(trace.initial), _initial_lines(story), {})
+    current = loop_entry = node(None, 0, repr(trace.initial), start, {})
     for item in story.abridged(_STEP_LIMIT):
         if isinstance(item, Gap):
             gap = {"label": dot.label([Line(item.text, style.FAINT)], padding=6), "style": "dotted"}
@@ -85,16 +86,16 @@ def _add_story(
         graph.add_edge(current, current, label=dot.label(stays, padding=6), color=style.LOOP)
 
 
-def _initial_lines(story: Story) -> list[Line]:
-    """The fields that the story goes on to change: the others would only widen the picture."""
+def _initial_lines(stories: Sequence[Story]) -> list[Line]:
+    """The fields that the stories go on to change: the others would only widen the picture."""
     first: dict[str, dict[str, str]] = {}
-    for moment in story.moments:
+    for moment in (moment for story in stories for moment in story.moments):
         for change in moment.changes:
             first.setdefault(change.machine, {}).setdefault(change.field, change.old)
     if not first:
         first = {
             machine: {name: wording.value_text(value) for name, value in fields.items()}
-            for machine, fields in story.trace.initial.items()
+            for machine, fields in stories[0].trace.initial.items()
         }
     lines = [
         Line(f"{machine}: {', '.join(f'{name}={value}' for name, value in fields.items())}")
@@ -105,7 +106,7 @@ def _initial_lines(story: Story) -> list[Line]:
 
 def _state_lines(moment: Moment) -> list[Line]:
     if moment.error is not None:
-        return [Line(f"error: {moment.error}", style.BAD, bold=True)]
+        return [Line(f"error: {moment.error.message}", style.BAD, bold=True)]
     lines = [Line(f"{change.machine}.{change.field} = {change.new}") for change in moment.changes]
     lines += [
         Line(f"{sent.title.removesuffix('()')} is on its way to {sent.to}", style.MESSAGE) for sent in moment.sent
