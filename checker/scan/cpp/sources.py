@@ -15,7 +15,7 @@ GENERATED_SUFFIXES = (".generated.h", ".gen.h", ".gen.cpp", ".generated.cpp", ".
 BUILD_FOLDERS = {"intermediate", "binaries", "deriveddatacache", ".git", ".vs"}
 
 # In Shift JIS, GBK and Big5 a character's second byte can be a backslash, which then escapes nothing.
-_TRAIL_BYTE = "\ufffd\\"
+_TRAIL_BYTE = re.compile(r"(?<=[^\x00-\x7f])\\")
 _COMMENT_OR_LITERAL = re.compile(
     r"""//(?:[^\n\\]+|\\\n?)*+
       | /\*.*?(?:\*/|\Z)
@@ -82,7 +82,9 @@ def _is_source(name: str) -> bool:
 
 def strip_comments(file: str, text: str) -> Source:
     """Drop comments and defuse literals, so that later patterns meet only code."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace(_TRAIL_BYTE, "\ufffd").replace("\xa0", " ")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    if "\ufffd" in text:
+        text = _TRAIL_BYTE.sub("", text)
     ignored: dict[int, frozenset[str]] = {}
     line, counted = 1, 0
 

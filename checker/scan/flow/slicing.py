@@ -15,6 +15,7 @@ class Slice:
         self._concerns = concerns
         self._position: dict[Step, int] = {}
         self._last_use: dict[str, int] = {}
+        self._deciding: set[str] = set()
         self.steps = self._keep(steps, frozenset())
 
     def is_tested_after(self, variable: str, step: Step) -> bool:
@@ -29,6 +30,8 @@ class Slice:
                 self._position[step] = position
                 for variable in variables(_tested_by(step)):
                     self._last_use.setdefault(variable, len(self._position))
+                    if not isinstance(step, Change):
+                        self._deciding.add(variable)
                 idle = frozenset()
                 kept.append(step)
         return kept[::-1]
@@ -36,7 +39,10 @@ class Slice:
     def _kept(self, step: Step, idle: frozenset[str]) -> Step | None:
         match step:
             case Assign():
-                return step if step.variable in self._last_use else None
+                if step.variable in self._deciding:
+                    return step
+                # Only a write asks for this value, to see whether it is redundant. That is not worth a path each.
+                return Assign(step.variable, None) if step.variable in self._last_use else None
             case Branch():
                 otherwise, then = self._keep(step.otherwise, idle), self._keep(step.then, idle)
                 return Branch(step.condition, then, otherwise, step.site) if then or otherwise else None
