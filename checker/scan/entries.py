@@ -1,6 +1,5 @@
 """Walk from each write outwards through its callers, and choose the functions that are judged from their own start."""
 
-from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -43,42 +42,46 @@ def walk_writes(
 ) -> dict[Function, Walked]:
     """Walk each function that names a property, and then the callers of any whose writes a caller could mend."""
     relevance = Relevance(usage, tracked, writing=set(), waking=usage.effectful)
-    writes_only = replace(relevance, waking=set(), idle=set())
     walked: dict[Function, Walked] = {}
     too_large: set[Function] = set()
     open_sites: dict[Function, set[Note]] = {}
     judged_alone: set[Note] = set()
-    pending = OrderedDict.fromkeys(usage.naming(tracked))
+    pending = usage.naming(tracked)
     while pending:
-        function, _ = pending.popitem(last=False)
-        walk = Walk(usage.project, properties, writes_only)
-        try:
-            steps = walk.walk(function)
-            # Most turn out to write nothing, and then their wakes need not be followed.
-            if function in usage.effectful and any(isinstance(step, Change) for step in flatten(steps)):
-                walk = Walk(usage.project, properties, relevance)
-                steps = walk.walk(function)
-            found = list(paths(steps))
-        except (TooLargeError, RecursionError) as error:
-            skipped.append(_not_judged(function, error))
-            too_large.add(function)
-            # It may be what wakes for its helpers, so they are not judged alone either.
-            walked[function] = Walked(
-                [], {each for word in function.words for each in usage.project.named.get(word, ())}
-            )
-            continue
-        walked[function] = Walked(found, walk.called)
-        sites = {path.change.site for path in found if not _is_complete(path, dormant)} - judged_alone
-        if (walk.hands_out_property and function not in open_sites) or not sites <= open_sites.get(function, set()):
-            open_sites.setdefault(function, set()).update(sites)
-            relevance.writing.add(function)
-            callers = usage.with_callers([function], levels=1) - too_large - {function}
-            # An entry is judged alone in any case, so only a caller that wakes or marks can add to that.
-            if not walk.hands_out_property and is_entry(usage.project, function, usage.bound):
-                callers &= usage.effectful
-                judged_alone |= sites
-            pending.update(dict.fromkeys(usage.in_order(callers)))
+        helpers, entries = [], []
+        for function in pending:
+            try:
+                walk, found = _walk(function, properties, relevance)
+            except (TooLargeError, RecursionError) as error:
+                skipped.append(_not_judged(function, error))
+                too_large.add(function)
+                # It may be what wakes for its helpers, so they are not judged alone either.
+                named = {each for word in function.words for each in usage.project.named.get(word, ())}
+                walked[function] = Walked([], named)
+                continue
+            walked[function] = Walked(found, walk.called)
+            sites = {path.change.site for path in found if not _is_complete(path, dormant)} - judged_alone
+            if (walk.hands_out_property and function not in open_sites) or not sites <= open_sites.get(function, set()):
+                open_sites.setdefault(function, set()).update(sites)
+                if walk.hands_out_property or not is_entry(usage.project, function, usage.bound):
+                    helpers.append(function)
+                else:
+                    entries.append(function)
+                    judged_alone |= sites
+        relevance.writing.update(helpers, entries)
+        # An entry is judged alone in any case, so only a caller that wakes or marks can add to that.
+        pending = usage.in_order((usage.callers(helpers) | (usage.callers(entries) & usage.effectful)) - too_large)
     return walked
+
+
+def _walk(function: Function, properties: Properties, relevance: Relevance) -> tuple[Walk, list[Path]]:
+    # Most functions turn out to write nothing, and then their wakes need not be followed.
+    walk = Walk(relevance.usage.project, properties, replace(relevance, waking=set(), idle=set()))
+    steps = walk.walk(function)
+    if function in relevance.waking and any(isinstance(step, Change) for step in flatten(steps)):
+        walk = Walk(relevance.usage.project, properties, relevance)
+        steps = walk.walk(function)
+    return walk, list(paths(steps))
 
 
 def _is_complete(path: Path, dormant: set[str]) -> bool:

@@ -81,7 +81,8 @@ class Judge:
         return Case(order, dormancy, bool(self._chosen.get("PUSH_MODEL", push)))
 
     def params(self, case: Case) -> dict[str, object]:
-        changes = max(2 if case.is_array else 1, int(str(self._chosen.get("CHANGES", 0))))
+        # DORM_Initial has no channel before its first flush, so only a second change shows a missing mark.
+        changes = max(2 if case.is_array or case.dormancy == INITIAL else 1, int(str(self._chosen.get("CHANGES", 0))))
         own = {"DORMANCY": case.dormancy, "PUSH_MODEL": case.push, "CHANGES": changes}
         return {"LISTEN_LATE": case.dormancy == INITIAL, **self._chosen, **own}
 

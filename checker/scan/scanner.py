@@ -109,6 +109,8 @@ def _first_writes(findings: list[Finding]) -> list[Finding]:
 def _once_each(findings: Iterable[Finding]) -> list[Finding]:
     """One finding for each rule, property and function, in the order of the files."""
     chosen: dict[object, Finding] = {}
-    for each in sorted(findings, key=lambda each: (each.level, each.site.line, len(each.trail))):
+    for each in sorted(
+        findings, key=lambda each: (each.level, each.site.line, each.trail.index(each.site), len(each.trail))
+    ):
         chosen.setdefault((each.rule, each.path.change.property, each.site.file, each.site.function), each)
     return sorted(chosen.values(), key=lambda each: (each.site.file, each.site.line, each.rule, each.name))

@@ -23,6 +23,7 @@ class Project:
     named: defaultdict[str, list[Function]] = field(default_factory=lambda: defaultdict(list))
     scoped: defaultdict[str, dict[str, list[Function]]] = field(default_factory=lambda: defaultdict(dict))
     children: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    _free: dict[str, list[Function]] = field(default_factory=dict)
     _lineages: dict[str, list[str]] = field(default_factory=dict)
 
     def add(self, found: Declarations) -> None:
@@ -78,6 +79,11 @@ class Project:
                 return self.scoped[each][name]
         return []
 
+    def free_functions(self, name: str) -> list[Function]:
+        if name not in self._free:
+            self._free[name] = [each for each in self.named.get(name, ()) if not self.is_class(each.scope)]
+        return self._free[name]
+
     def is_class(self, name: str) -> bool:
         """Whether a scope is a class, though its header may not be among the files."""
         return name in self.classes or (name[:1] in ("A", "U") and name[1:2].isupper() and name != "UE")
@@ -120,5 +126,7 @@ def read_project(sources: Sequence[Source], skipped: list[Note]) -> Project:
             skipped.append(Note(source.file, 1, "the file was not read: its declarations nest too deeply"))
         if broken:
             more = f", nor did {len(broken) - 1} more" if len(broken) > 1 else ""
-            skipped.append(Note(source.file, min(broken), f"this line did not parse{more}; the rest was read"))
+            skipped.append(
+                Note(source.file, min(broken), f"this line did not parse{more}, so code near it may have been missed")
+            )
     return project

@@ -56,6 +56,10 @@ class Usage:
     def users_of(self, words: Iterable[str]) -> list[Function]:
         return [function for word in words for function in self._users.get(word, ())]
 
+    def callers(self, functions: Iterable[Function]) -> set[Function]:
+        """All that may call them, going by names alone."""
+        return set(self.users_of({word for function in functions for word in _called_as(function)}))
+
     def with_callers(self, seeds: Iterable[Function], levels: int = -1) -> set[Function]:
         """Some functions and all that may lead to them, going by names alone."""
         found, seen = set(seeds), set[str]()

@@ -61,6 +61,12 @@ void ACapstan::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetime
 	DISABLE_REPLICATED_PROPERTY(ACapstan, Disabled);
 }
 
+class APlacedCapstan : public ACapstan
+{
+	APlacedCapstan() { NetDormancy = DORM_Initial; }
+	void NoMark() { FlushNetDormancy(); Turns++; } // expect: not-marked
+};
+
 void ACapstan::Refresh() { Turns = 0; }
 void ACapstan::Whole() { SET_AWAKE(Turns, FMath::Max(1, 2)); }
 void ACapstan::NoWake() { SET_AND_MARK(Turns, 1); } // expect: never-woken
