@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from checker.scan.cpp.project import Project
-from checker.scan.flow.context import THIS, TooLargeError
+from checker.scan.flow.context import THIS
 from checker.scan.flow.paths import wake_orders
 from checker.scan.flow.steps import Holder, Op, Phase, Step, Wake, flatten
+from checker.scan.notes import TooLargeError
 from checker.scan.orders import policies_of
 
 AWAKE, DORMANT_ALL, INITIAL = "awake", "dormant_all", "initial"

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from checker.scan import orders
 from checker.scan.cpp.declarations import Function
-from checker.scan.flow.context import TooLargeError
 from checker.scan.flow.paths import Path, paths
 from checker.scan.flow.relevance import Relevance, Usage
 from checker.scan.flow.roles import is_entry, phase_of
 from checker.scan.flow.statements import Walk
 from checker.scan.flow.steps import Change, Phase, Step, flatten
-from checker.scan.notes import Note
+from checker.scan.notes import Note, TooLargeError
 from checker.scan.properties import Properties, Property
 
 

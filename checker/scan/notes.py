@@ -1,4 +1,4 @@
-"""Remarks about a line of C++."""
+"""Remarks about a line of C++, and the error that becomes one."""
 
 from typing import NamedTuple
 
@@ -10,3 +10,7 @@ class Note(NamedTuple):
     line: int
     text: str
     function: str = ""
+
+
+class TooLargeError(Exception):
+    """A file or a function is beyond a limit. It is skipped, with this as the reason."""

@@ -49,6 +49,7 @@ BEYOND = {
     "expressions": function("Level = 1;" + "Use(A, B, C, D, E, F, G, H, I);" * 3500),
     "macros expand": "".join(f"#define M{n}(x) M{n + 1}(x x x x x x x x)\n" for n in range(12)) + "M0(word)\n",
     "macros nest": "".join(f"#define M{n} M{n + 1}\n" for n in range(30)) + "M0\n",
+    "takes too long": ". *," * 20000,
     "over 8 MB": " " * (MAX_FILE_BYTES + 1),
 }
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from checker.scan.cpp.directives import Macro, split_outside_brackets
+from checker.scan.notes import TooLargeError
 
 MAX_EXPANSION_DEPTH = 16
 MAX_EXPANDED_CHARACTERS = 4 * 2**20
@@ -51,10 +52,6 @@ _GRAMMAR_GAPS = [
         (r"\[\[nodiscard\]\]", ""),
     )
 ]
-
-
-class MacroLimitError(Exception):
-    """A file's macros expand beyond all reason."""
 
 
 def rewrite(code: str, macros: Mapping[str, Macro]) -> str:
@@ -116,7 +113,7 @@ class _Expansion:
             if arguments is None:
                 continue
             if depth > MAX_EXPANSION_DEPTH:
-                raise MacroLimitError(f"its macros nest more than {MAX_EXPANSION_DEPTH} deep")
+                raise TooLargeError(f"its macros nest more than {MAX_EXPANSION_DEPTH} deep")
             body = self._substitute(macro, split_outside_brackets(self.expand(arguments, active, depth + 1)))
             expanded = self.expand(body, active | {name}, depth + 1)
             pieces += [code[position : match.start()], _in_place_of(code[match.start() : end], expanded)]
@@ -145,7 +142,7 @@ class _Expansion:
     def _spend(self, characters: int) -> None:
         self.budget -= characters
         if self.budget < 0:
-            raise MacroLimitError(f"its macros expand to more than {MAX_EXPANDED_CHARACTERS >> 20} MB")
+            raise TooLargeError(f"its macros expand to more than {MAX_EXPANDED_CHARACTERS >> 20} MB")
 
 
 def _rewrite_engine_macros(code: str) -> str:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from checker.scan.cpp.declarations import Class, Declarations, Function, Member, read_declarations
 from checker.scan.cpp.directives import Macro, definitions, variants
-from checker.scan.cpp.macros import MacroLimitError, is_engine_macro, rewrite
+from checker.scan.cpp.macros import is_engine_macro, rewrite
 from checker.scan.cpp.sources import Source
 from checker.scan.cpp.syntax import Type
-from checker.scan.notes import Note
+from checker.scan.notes import Note, TooLargeError
 
 MAX_ANCESTORS = 100
 
@@ -120,7 +120,7 @@ def read_project(sources: Sequence[Source], skipped: list[Note]) -> Project:
                 found = read_declarations(source.file, rewrite(code, visible))
                 project.add(found)
                 broken.update(found.broken_lines)
-        except MacroLimitError as error:
+        except TooLargeError as error:
             skipped.append(Note(source.file, 1, f"the file was not read: {error}"))
         except RecursionError:
             skipped.append(Note(source.file, 1, "the file was not read: its declarations nest too deeply"))

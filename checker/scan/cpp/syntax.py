@@ -1,11 +1,19 @@
 """tree-sitter's C++ parser, and the reading of types and declarators."""
 
+import math
+import time
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
 import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
+
+from checker.scan.notes import TooLargeError
+
+PARSE_SECONDS = 1.0
+PARSE_SECONDS_PER_MB = 5.0
+_PIECE = 1024
 
 _SMART_POINTERS = {
     *("TObjectPtr", "TWeakObjectPtr", "TStrongObjectPtr", "TSoftObjectPtr", "TScriptInterface", "TSubclassOf"),
@@ -46,7 +54,19 @@ def _parser() -> Parser:
 
 
 def parse(code: str) -> Node:
-    return _parser().parse(code.encode()).root_node
+    """Recovering from errors can take tree-sitter quadratic time, so it gets the text in pieces, up to a deadline."""
+    data = code.encode()
+    deadline = time.thread_time() + PARSE_SECONDS + PARSE_SECONDS_PER_MB * len(data) / 2**20
+
+    def read(offset: int, _: object) -> bytes:
+        return data[offset : offset + _PIECE] if deadline == math.inf or time.thread_time() < deadline else b""
+
+    root = _parser().parse(read).root_node
+    if time.thread_time() >= deadline:
+        raise TooLargeError("parsing it takes too long")
+    # A node reads its text the same way.
+    deadline = math.inf
+    return root
 
 
 def text(node: Node | None) -> str:

@@ -31,15 +31,11 @@ from checker.scan.flow.steps import (
     Wake,
 )
 from checker.scan.flow.values import Closure, Part, Place, Value, is_flag, truth
-from checker.scan.notes import Note
+from checker.scan.notes import Note, TooLargeError
 from checker.scan.properties import Properties
 
 MAX_EXPRESSIONS = 30_000
 THIS = "this"
-
-
-class TooLargeError(Exception):
-    """A function is beyond a limit, and is not judged."""
 
 
 @dataclass

@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from checker.scan.flow.context import TooLargeError
 from checker.scan.flow.slicing import Slice
 from checker.scan.flow.steps import (
     ZERO,
@@ -31,7 +30,7 @@ from checker.scan.flow.steps import (
     flatten,
 )
 from checker.scan.flow.values import TRUE
-from checker.scan.notes import Note
+from checker.scan.notes import Note, TooLargeError
 from checker.scan.orders import Order, normalise
 
 MAX_PATHS = 2048
