@@ -22,7 +22,8 @@ class Walked(NamedTuple):
 
 def _not_judged(function: Function, error: TooLargeError | RecursionError) -> Note:
     reason = "it nests too deeply" if isinstance(error, RecursionError) else error
-    return Note(function.file, function.line, f"{function.title} was not judged: {reason}", function.title)
+    text = f"{function.title} was not judged, nor any helper that only it calls: {reason}"
+    return Note(function.file, function.line, text, function.title)
 
 
 def walk_wakes(usage: Usage, properties: Properties, skipped: list[Note]) -> Iterator[list[Step]]:

@@ -212,7 +212,7 @@ class Calls(Resolution):
                 bound = bound._replace(place=None)
             assigned = self.frame.function.assignments.get(name, 0) > (not is_parameter)
             # A variable that is only ever given a constant is there to be filled in through a reference.
-            is_output = value.constant and not is_parameter and not kind.const and not name.startswith("DORM")
+            is_output = value.constant and not (is_parameter or kind.const or value.term.startswith(("DORM_", "ROLE_")))
             if assigned or is_output or value.mutable or is_flag(bound):
                 bound = bound._replace(
                     term=self.fresh(), points_to=value.identity, truth=None, constant=False, member=False

@@ -6,7 +6,7 @@ from checker.scan.flow import engine
 from checker.scan.flow.steps import Phase
 from checker.scan.properties import Properties
 
-_OUTSIDE_CALLERS = {"blueprintcallable", "blueprintsetter", "server", "exec"}
+_OUTSIDE_CALLERS = {"blueprintcallable", "blueprintpure", "blueprintsetter", "server", "exec"}
 
 
 def _specifiers(project: Project, function: Function) -> set[str]:

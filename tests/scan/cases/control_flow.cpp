@@ -56,6 +56,8 @@ void ASluice::ClientBranches()
 	if (IsNetMode(ENetMode::NM_Client)) Level = 5;
 	if (Role != ROLE_Authority) Level = 6;
 	if (!IsBoss()) Level = 7;
+	ENetRole Mine = GetLocalRole();
+	if (Mine < ROLE_Authority) Level = 7;
 	if (HasAuthority() == false) Level = 8;
 	const bool bServer = GetWorld()->GetNetMode() != NM_Client;
 	if (bServer) return;
