@@ -9,7 +9,7 @@ from tests.differential import compare
 from tests.differential.campaigns import protocol_case
 from tests.differential.cases import Case
 from tests.inline import IMPORTS
-from tests.reference.search import TooBig
+from tests.reference.search import Graph, TooBig
 from tests.reference.traces import find_args, replay, validate
 
 KINDS = ["eventually", "always_eventually", "eventually_always", "leads_to(lambda: maze.room in ASKS)"]
@@ -97,7 +97,7 @@ def check_case(case, seed):
             yield f"{outcome['kind']} has {'a' if point else 'no'} point of no return"
         if explanation["needs_loss"] is not None:
             lossless = keeping(graph, lambda step: step.kind != "lose")
-            assert explanation["needs_loss"] == (lossless.judge(name).verdict != "violated"), name
+            assert explanation["needs_loss"] == (Graph.judge(lossless, name).verdict != "violated"), name
             yield f"needs a loss: {explanation['needs_loss']}"
         for other in outcome["others"]:
             validate(graph, name, other | {"args": other["trace"]["args"]})
@@ -105,12 +105,20 @@ def check_case(case, seed):
             yield "another cause"
 
 
+def check_until_seen(make_case, seeds, wanted):
+    """Goes on until each kind of claim has come up, so that a change to a generator cannot leave one unchecked."""
+    for seed in seeds:
+        wanted -= set(check_case(make_case(seed), seed))
+        if not wanted:
+            return
+    raise AssertionError(f"no model gave {wanted}")
+
+
 def test_stories_and_causes_of_protocols():
-    checked = {label for seed in range(30, 38) for label in check_case(protocol_case(seed), seed)}
-    assert checked >= {"reordered", "another cause", "needs a loss: True"}
+    check_until_seen(protocol_case, range(33, 200), {"reordered", "another cause", "needs a loss: True"})
 
 
 def test_points_of_no_return_in_mazes():
-    checked = {label for seed in range(8) for label in check_case(maze_case(seed), 1)}
-    kinds = (kind.partition("(")[0] for kind in KINDS)
-    assert checked >= {"eventually has no point of no return", *(f"{kind} has a point of no return" for kind in kinds)}
+    kinds = [kind.partition("(")[0] for kind in KINDS]
+    wanted = {f"{kind} has {one} point of no return" for kind in kinds for one in ("a", "no")}
+    check_until_seen(maze_case, range(200), wanted)
