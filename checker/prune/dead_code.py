@@ -23,6 +23,8 @@ from checker.prune.terms import Value
 MOST_INSTANCES = 1024
 # Fewer combinations than this are not worth loading z3 for.
 MANY_COMBINATIONS = 64
+_MOST_FREE_PROOFS = 64
+_FOR_INVARIANTS = 20_000
 
 
 def combinations(step: Step) -> int:
@@ -61,10 +63,15 @@ class DeadCode:
         """Whether no effect is ever tried in a state where its condition holds."""
         if not self._samples.seen.isdisjoint(cases):
             return False
-        try:
-            return all(self._invariants.rule_out(self._terms.and_(effect.waiting, when)) for effect, when in cases)
-        except GaveUp:
-            return False
+        effort = self._terms.effort
+        for place, (effect, condition) in enumerate(cases):
+            left = effort.left
+            if not self._invariants.rule_out(effect.waiting, condition):
+                return False
+            # The group's other machines will most likely be proved the same way, so that effort is well spent.
+            if place < min(len(cases) - 2, _MOST_FREE_PROOFS):
+                effort.left = left
+        return True
 
     def is_dead(self, step: Step) -> bool:
         """A step that fails, or that finishes and is cut or changes nothing, is alive."""
@@ -111,8 +118,9 @@ class DeadCode:
         fires = invariants.simplified(self._terms.or_(effect.finishes, effect.fails))
         if isinstance(fires, int) and fires:
             raise GaveUp
-        with effort.at_most(effort.left // 2), suppress(GaveUp):
+        with effort.at_most(min(effort.left // 2, _FOR_INVARIANTS)), suppress(GaveUp):
             invariants.strengthen(fires, to_rule_out=False)
+        self._solver.unclutter()
         return self._solver.solutions([fires, *invariants.about(fires)], effect.args)
 
 

@@ -68,9 +68,12 @@ class Invariants:
             return bool(condition)
         return self._solver.solve([condition, *self.about(condition)]) is not None
 
-    def rule_out(self, condition: Value) -> bool:
-        """Whether the condition can be proved to hold in no reachable state, with new invariants if need be."""
+    def rule_out(self, *conditions: Value) -> bool:
+        """Whether the conditions can be proved never to hold together, with new invariants if need be."""
+        if 0 in conditions:
+            return True
         with suppress(GaveUp):
+            condition = self._terms.all(conditions)
             return not self.allow(condition) or (
                 self.strengthen(condition, to_rule_out=True) and not self.allow(condition)
             )

@@ -168,6 +168,7 @@ class _Pruner:
             return None, "a liveness property depends on the order", False
         from checker.prune.orderings import Orderings
 
+        self._solver.unclutter()
         effects = self._system.effects
         with self._phase(self._for_orderings):
             orderings = Orderings(self._system, self._samples, self._invariants, live)

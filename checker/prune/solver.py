@@ -12,6 +12,7 @@ from checker.prune.terms import Term, Value, bounds, signed_bits
 # Keeps any one call into z3, which cannot be interrupted, to a fraction of a second.
 MAX_RESOURCES = 1_000_000
 MAX_GATES = 20_000
+_CLUTTER = 1_000
 # What each kind of work costs in a budget's units.
 _QUERY_COST = 150
 _NODE_COST = 12
@@ -57,6 +58,11 @@ class Solver:
                 assumed.append(others)
             session.exclude(others, names, found)
 
+    def unclutter(self) -> None:
+        """Starts afresh if z3 holds much from earlier queries, since each answer must satisfy all of that too."""
+        if self._session and self._session.gates > _CLUTTER:
+            self.close()
+
     def close(self) -> None:
         if self._session:
             self._session.close()
@@ -91,10 +97,11 @@ class _Session:
         self._call("params_set_bool", self._parameters, self._name("ctrl_c"), False)
         self._limit = 0
         self._resources = 0
-        self._gates = 0
+        self.gates = self._gates_checked = 0
         self._conditions: dict[Term, Any] = {}
         self._vectors: dict[tuple[Value, int], Any] = {}
         self._literals: dict[Term, Any] = {}
+        self._divisions: dict[tuple[Value, int], tuple[Any, Any, int]] = {}
         self._packs: dict[tuple[Value, ...], Any] = {}
 
     def close(self) -> None:
@@ -112,9 +119,9 @@ class _Session:
         return len(items), (self._z3.Ast * len(items))(*items)
 
     def check(self, assumed: Sequence[Any]) -> bool:
-        if self._gates > MAX_GATES:
+        if self.gates - self._gates_checked > MAX_GATES:
             raise GaveUp
-        self._gates = 0
+        self._gates_checked = self.gates
         # A power of two, because new parameters cost about as much as a query.
         limit = min(MAX_RESOURCES, 1 << (self._effort.left * _RESOURCES_PER_UNIT).bit_length())
         if limit != self._limit:
@@ -189,7 +196,7 @@ class _Session:
         )
 
     def _charge(self, gates: int) -> None:
-        self._gates += gates
+        self.gates += gates
         self._effort.spend(_NODE_COST + _GATE_COST * gates)
 
     def _condition(self, term: Value) -> Any:
@@ -244,10 +251,7 @@ class _Session:
         operator, operands = term.operator, term.operands
         self._charge(width)
         if operator == "symbol":
-            made = self._call("mk_fresh_const", "number", self._call("mk_bv_sort", width))
-            self._call("solver_assert", self._solver, self._call("mk_bvsle", self._vector(term.low, width), made))
-            self._call("solver_assert", self._solver, self._call("mk_bvsle", made, self._vector(term.high, width)))
-            return made
+            return self._unknown(term.low, term.high, width)
         if operator == "select":
             arms = self._vector(operands[1], width), self._vector(operands[2], width)
             return self._call("mk_ite", self._condition(operands[0]), *arms)
@@ -257,11 +261,38 @@ class _Session:
                 self._charge(width * min(signed_bits(*bounds(operand)) for operand in operands))
             left, right = self._vector(operands[0], width), self._vector(operands[1], width)
             return self._call("mk_" + _SAME_WIDTH[operator], left, right)
+        if operator in ("//", "%") and isinstance(operands[1], int) and operands[1] > 0:
+            quotient, remainder, wide = self._divided(operands[0], operands[1])
+            return self._resized(quotient if operator == "//" else remainder, wide, width)
         wide = max(width, *(signed_bits(*bounds(operand)) for operand in operands)) + 1
         if operator == "<<":
             wide = max(wide, signed_bits(0, 64))
         left, right = self._vector(operands[0], wide), self._vector(operands[1], wide)
         return self._resized(self._inexact(operator, left, right, wide), wide, width)
+
+    def _divided(self, number: Value, divisor: int) -> tuple[Any, Any, int]:
+        """The quotient, the remainder and their width. z3 copes far better with a product than with a division."""
+        if (number, divisor) not in self._divisions:
+            low, high = bounds(number)
+            width = signed_bits(min(low, 0) - divisor, max(high, 0) + divisor)
+            self._charge(width * (2 + divisor.bit_count()))
+            whole, factor = self._vector(number, width), self._vector(divisor, width)
+            quotient = self._unknown(low // divisor, high // divisor, width)
+            remainder = self._unknown(0, divisor - 1, width)
+            total = self._call("mk_bvadd", self._call("mk_bvmul", quotient, factor), remainder)
+            self._call("solver_assert", self._solver, self._call("mk_eq", whole, total))
+            self._divisions[number, divisor] = quotient, remainder, width
+        return self._divisions[number, divisor]
+
+    def _unknown(self, low: int, high: int, width: int) -> Any:
+        """Any number from `low` to `high`. One that is never negative has no sign bit to solve for."""
+        own = signed_bits(low, high)
+        made = self._call("mk_fresh_const", "number", self._call("mk_bv_sort", own - (low >= 0 and own > 1)))
+        if low >= 0 and own > 1:
+            made = self._call("mk_zero_ext", 1, made)
+        self._call("solver_assert", self._solver, self._call("mk_bvsle", self._vector(low, own), made))
+        self._call("solver_assert", self._solver, self._call("mk_bvsle", made, self._vector(high, own)))
+        return self._resized(made, own, width)
 
     def _inexact(self, operator: str, left: Any, right: Any, width: int) -> Any:
         """The operators whose meaning in Python is not that of one bit-vector operation."""

@@ -162,6 +162,8 @@ class Terms:
                     return self.apply("==", right, left)
                 if a == 0 and b == 1 and isinstance(right, int):
                     return left if right else self.not_(left)
+                if isinstance(right, int) and (offset := _offset(left)):
+                    return self.apply("==", left.operands[0], right - offset)
                 return self._make("==", (left, right), 0, 1)
             case "!=":
                 return self.not_(self.apply("==", left, right))
@@ -170,7 +172,13 @@ class Terms:
             case "<=":
                 if left is right or b <= c:
                     return 1
-                return 0 if d < a else self._make("<=", (left, right), 0, 1)
+                if d < a:
+                    return 0
+                if isinstance(left, int):
+                    return self.not_(self.apply("<=", right, left - 1))
+                if isinstance(right, int) and (offset := _offset(left)):
+                    return self.apply("<=", left.operands[0], right - offset)
+                return self._make("<=", (left, right), 0, 1)
             case "&" | "|" | "^" if a >= 0 and c >= 0 and b <= 1 and d <= 1:
                 if operator == "^":
                     return self.apply("!=", left, right)
@@ -225,6 +233,12 @@ def subterms(*roots: Value) -> Iterator[Term]:
             if isinstance(operand, Term) and operand not in seen:
                 seen.add(operand)
                 found.append(operand)
+
+
+def _offset(term: Term) -> int:
+    """The number that the term adds to another, or 0."""
+    number = term.operands[1] if term.operator in ("+", "-") else 0
+    return 0 if isinstance(number, Term) else number if term.operator == "+" else -number
 
 
 def _balanced(join: Callable[[Value, Value], Value], values: list[Value], empty: int) -> Value:

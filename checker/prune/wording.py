@@ -8,6 +8,7 @@ from checker.prune.system import System
 from checker.prune.terms import Term, Value
 
 _LONGEST = 8
+_PRESENT = " is not None)"
 _OPPOSITES = {"==": "!=", "<=": ">"}
 
 
@@ -37,7 +38,7 @@ class Speller:
             # A set's or a dict's cell goes by the key's place in its type.
             name += f"{{{place}}}" if leaf.suffix.endswith("{}") else f"[{place}]"
         name += path.rstrip("?#")
-        return f"len({name})" if path.endswith("#") else f"({name} is not None)" if path.endswith("?") else name
+        return f"len({name})" if path.endswith("#") else f"({name}{_PRESENT}" if path.endswith("?") else name
 
     def _number(self, number: Value, beside: Value) -> str:
         """Beside a field of an enum, a number is one of its members."""
@@ -72,7 +73,9 @@ class Speller:
         if operator == "not":
             (inner,) = operands
             if isinstance(inner, int) or inner.operator not in _OPPOSITES:
-                return f"not {self._operand(inner)}"
+                text = self._operand(inner)
+                is_presence = text.endswith(_PRESENT) and isinstance(inner, Term) and inner.operator == "symbol"
+                return f"{text[1:].removesuffix(_PRESENT)} is None" if is_presence else f"not {text}"
             operator, operands = _OPPOSITES[inner.operator], inner.operands
         left, right = operands
         return f"{self._number(left, right)} {operator} {self._number(right, left)}"

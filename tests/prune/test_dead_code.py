@@ -161,6 +161,11 @@ def test_a_step_is_alive_if_one_machine_can_fire_it(walks):
     assert pruned_soundly(source)[0].fired_steps == ["m.s"]
 
 
+def test_a_step_is_dead_in_each_of_many_machines():
+    source = model(FLIP_BOTH, "s(): require(self.a != self.b)", tail="m = [M() for _ in range(20)]")
+    assert prune(compile_run(run_of(source))).report.dead_steps == ["m.s"]
+
+
 def test_a_dead_branch_is_dropped():
     source = model(
         FLIP_BOTH, "s(): if self.a != self.b:\n    self.x = 5\nelif self.a:\n    self.y = 1\nelse:\n    self.y = 2"

@@ -53,6 +53,20 @@ def test_each_operator(operator):
         compare((operator, "x", "y"), ranges, by_z3=True)
 
 
+@pytest.mark.parametrize("operator", ["//", "%"])
+@pytest.mark.parametrize("divisor", [1, 2, 3, 8, 100, -3])
+def test_division_by_a_number(operator, divisor):
+    for numbers in [(-8, 7), (5, 16), (-9, -7)]:
+        compare((operator, "x", divisor), [numbers, (0, 1)], by_z3=True)
+
+
+@pytest.mark.parametrize("operator", ["==", "<=", "<"])
+@pytest.mark.parametrize("sign", "+-")
+def test_comparing_a_sum_with_a_number(operator, sign):
+    for operands in itertools.permutations([(sign, "x", 2), 1]):
+        compare((operator, *operands), [(-5, 5), (0, 1)], by_z3=False)
+
+
 def test_random_expressions():
     rng = random.Random(1)
     for turn in range(1500):
