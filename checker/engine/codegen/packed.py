@@ -84,7 +84,7 @@ class PackedState:
 
 def _place(strip: Strip, index: Number) -> tuple[Number, Number]:
     index = clamp(index, strip.size)
-    return strip.place(index) if isinstance(index, Int) else strip.place(index)  # noqa: RUF034 (one call for each type)
+    return strip.place(index)  # type: ignore[type-var]  # it takes either kind of number
 
 
 def _follows(left: Sequence[Int], right: Sequence[Number]) -> Bool:

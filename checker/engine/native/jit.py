@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import weakref
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -18,7 +18,11 @@ def _host() -> tuple[llvm.Target, str, str]:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target, llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    features = ""
+    # Where LLVM cannot list the features, the processor's name implies enough of them.
+    with suppress(RuntimeError):
+        features = llvm.get_host_cpu_features().flatten()
+    return target, llvm.get_host_cpu_name(), features
 
 
 class Library:
