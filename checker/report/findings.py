@@ -50,8 +50,8 @@ def _explained(story: Story, explanation: Explanation, everything: bool) -> Iter
     if wrong := explanation.wrong:
         text = wrong.summary
         if wrong.premise_step is not None:
-            asked = f"after step {wrong.premise_step}" if wrong.premise_step else "from the start"
-            text = f"The premise holds {asked}, and the goal never follows: {text}"
+            asked = f"After step {wrong.premise_step}" if wrong.premise_step else "From the start"
+            text = f"{asked} it has to come true, and it never does: {text}"
         # A loop shows what is wrong with it; a broken invariant has only its own line to point at.
         place = wrong.facts[0].place if wrong.facts and not story.error and not explanation.obstacles else None
         yield Finding("What is true" if story.witness else "What is wrong", text, place, wrong.step)

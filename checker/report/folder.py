@@ -28,10 +28,15 @@ _RESULT_START = re.compile(rb'\{\s*"format":\s*\d+,\s*"runs":')
 
 def write_whole(path: Path, data: str | bytes) -> None:
     """Raises OSError, and then leaves the path as it was."""
+    content = data.encode() if isinstance(data, str) else data
+    if path.exists() and not path.is_file():
+        # A pipe or a device is written to, never replaced.
+        path.write_bytes(content)
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{os.urandom(6).hex()}.partial")
     try:
-        partial.write_bytes(data.encode() if isinstance(data, str) else data)
+        partial.write_bytes(content)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from checker.result import codec
 from checker.result.verdicts import Result, Verdict
 
 _MAX_PROBLEMS = 5
+_INPUT_SUFFIXES = (".yml", ".yaml", ".py")
 
 
 def publish(
@@ -38,7 +40,10 @@ def publish(
 
 def save_junit(result: Result, path: Path, expected: Sequence[Mapping[str, Verdict]] | None = None) -> bool:
     try:
-        write_whole(path, junit_xml(result, expected))
+        # `--junit a.yml b.yml`, with the file's name forgotten, must not cost a spec.
+        if path.suffix.lower() in _INPUT_SUFFIXES and path.exists():
+            raise ValueError("it is a spec or a model; --junit takes the name of an XML file to write")
+        write_whole(Path(os.path.realpath(path)) if path.is_file() else path, junit_xml(result, expected))
     except (OSError, ValueError) as error:
         _warn([f"cannot write {path}: {getattr(error, 'strerror', None) or error}"])
         return False

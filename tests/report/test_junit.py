@@ -1,6 +1,10 @@
+import os
 from xml.etree import ElementTree
 
+import pytest
+
 from checker.report.junit import junit_xml
+from checker.report.publish import save_junit
 from checker.result.verdicts import Failure, PropertyResult, Result
 from tests.report import samples
 
@@ -24,3 +28,17 @@ def test_an_expected_verdict_passes_and_its_absence_fails():
     expected = [{"bad": "violated", "good": "violated", "open": "unknown"}]
     root = ElementTree.fromstring(junit_xml(samples.result(properties=PROPERTIES), expected))
     assert problems(root) == {"bad": [], "good": ["failure"], "open": []}
+
+
+def test_a_spec_given_by_mistake_is_not_overwritten(project, capsys):
+    assert not save_junit(samples.result(), project / "door.yml")
+    assert "--junit takes the name of an XML file" in capsys.readouterr().err
+    assert (project / "door.yml").read_text().startswith("model:")
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="no named pipes")
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        assert save_junit(samples.result(), pipe)
+        assert reader.read().startswith(b"<?xml")
