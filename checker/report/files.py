@@ -18,8 +18,6 @@ from checker.report.story import stories
 from checker.result import codec
 from checker.result.verdicts import Result, RunResult
 
-__all__ = ["Written", "write_files", "write_whole"]
-
 
 @dataclass
 class Written:
