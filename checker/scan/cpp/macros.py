@@ -46,7 +46,10 @@ _GRAMMAR_GAPS = [
         (r"= ?\{ ?\}(?=\s?[,)])", "= 0"),
         (r"->\*", "->"),
         (r"using typename ", "using "),
-        (r"operator ?(?:->|\*)\(\)(?=\s?[-.;,)])", "Get()"),
+        (r"operator ?(?:->|\*|\+\+|--)\(\)(?=\s?[-.;,)])", "Get()"),
+        (r'" ?PRI[diuxX]\w+', '"'),
+        (r"(\bnew ?(?:\([^;\n]{0,200}\))? ?\w+)\*+;", r"\1;"),
+        (r"\(\w+::\*(?=\w*\) ?\()", "(*"),
         (r"if (ensure\w*\(.{0,200}\))(?=[ \t]*\n)", r"if (\1)"),
         (r'"\)\]\];', '")]]'),
         (r"\[\[nodiscard\]\]", ""),
@@ -185,7 +188,7 @@ def _word_replacement(name: str, stands_alone: bool, following: str) -> str | No
         return " "
     if name == "LINE_TERMINATOR":
         return '""'
-    return " " if stands_alone and before_name and "_" in name and name.isupper() else None
+    return " " if stands_alone and (before_name or following == "}") and "_" in name and name.isupper() else None
 
 
 def _call_replacement(name: str, arguments: str, starts: bool, following: str, ends_line: bool) -> str | None:
