@@ -20,6 +20,8 @@ from checker.prune.terms import Value
 
 _LARGEST_SET = 6
 _MOST_SETS = 512
+# Effort that finds a set is well spent, and up to this much of it is given back.
+_REWARD = 4_000
 
 
 class Orderings:
@@ -61,13 +63,15 @@ class Orderings:
         for seed in self._units:
             if len(found) == _MOST_SETS:
                 break
+            left = effort.left
             try:
-                with effort.at_most(effort.left // 2):
+                with effort.at_most(left // 2):
                     members = self._ample_set(seed, self._hoped) and self._ample_set(seed, self._proved)
             except (GaveUp, RecursionError):
                 self.gave_up = True
                 continue
             if members:
+                effort.left = min(left, effort.left + _REWARD)
                 found.setdefault(frozenset(members), members)
         if not found:
             return None

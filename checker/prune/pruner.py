@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -19,14 +20,13 @@ from checker.prune.wording import Speller
 from checker.result.verdicts import DeadBranch, NarrowedStep, Pruning
 
 # The effort for each phase of a first look at a small program, which must cost less than its compilation.
-_ENCODING = 22_000
-_ENCODING_PER_EFFECT = 300
-_WALKING = 12_000
+_ENCODING = 16_000
+_WALKING = 10_000
 _CONSTANTS = 8_000
-_DEAD_STEPS = 30_000
+_DEAD_STEPS = 22_000
 _DEAD_BRANCHES = 5_000
-_ORDERINGS = 12_000
-_ORDERINGS_PER_EFFECT = 1_500
+_ORDERINGS = 16_000
+_ORDERINGS_PER_EFFECT = 200
 _MOST_EFFECTS = 500
 # A search tries each combination of an action's arguments in every state, so many of them justify more.
 _NARROWING = 10_000
@@ -48,8 +48,20 @@ class Pruned:
 def prune(program: Program, thoroughness: int = 1) -> Pruned:
     """`thoroughness` multiplies the effort that goes into orderings, and into the formulas that they need."""
     effort = Effort(0)
-    with closing(Solver(effort)) as solver:
+    with _without_collection(), closing(Solver(effort)) as solver:
         return _Pruner(program, effort, solver, thoroughness).result()
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Terms are many and form no cycles. A full collection that they set off can cost as much as all the pruning."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class _Pruner:
@@ -65,7 +77,7 @@ class _Pruner:
             step: _NARROWING + min(_MOST_NARROWING, 2 * dead_code.combinations(step)) for step in program.steps
         }
         bonus = max(self._narrowing.values(), default=_NARROWING) - _NARROWING
-        effort.left = thoroughness * (self._scale * _ENCODING + effects * _ENCODING_PER_EFFECT) + bonus // 8
+        effort.left = thoroughness * self._scale * _ENCODING + bonus // 8
         self._system = System(program, Terms(effort), thoroughness * _DETAIL + bonus // 1000)
         self._samples = Samples(self._system)
         self._invariants = Invariants(self._system, self._samples, solver)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 from collections.abc import Iterator, Sequence
 from types import ModuleType
 from typing import Any
@@ -110,7 +111,11 @@ class _Session:
         self._call("del_context")
 
     def _call(self, function: str, *arguments: object) -> Any:
-        return getattr(self._z3, "Z3_" + function)(self._context, *arguments)
+        try:
+            return getattr(self._z3, "Z3_" + function)(self._context, *arguments)
+        except (ctypes.ArgumentError, self._z3.Z3Exception) as error:
+            # ctypes keeps only the name of what is raised while it converts an argument. A timeout is raised again.
+            raise (KeyboardInterrupt if "KeyboardInterrupt" in str(error) else GaveUp) from None
 
     def _name(self, text: str) -> Any:
         return self._call("mk_string_symbol", text)

@@ -11,6 +11,10 @@ from checker.prune.effort import GaveUp
 from checker.prune.symbolic import Arm, Cell, Sent, Sketch, StateSymbols, SymbolicRun
 from checker.prune.terms import Term, Terms, Value
 
+_OWN_EFFORT = 300
+_MOST_MACHINES = 256
+_SETUP_EFFORT = 8_000
+
 
 @dataclass(eq=False)
 class Effect:
@@ -41,14 +45,16 @@ class System:
         self.state = StateSymbols(terms, program)
         self.detail = detail
         self.by_step: dict[Step, list[Effect]] = {}
-        # Each part may take half of what is left, so that no one part starves the rest.
+        # Each step has some effort of its own and half of what is left, so that no one starves the rest.
         for step in sorted(program.steps, key=lambda step: not step.args):
-            with terms.effort.at_most(terms.effort.left // 2):
+            own = _OWN_EFFORT * min(step.group.size, _MOST_MACHINES)
+            terms.effort.left += own
+            with terms.effort.at_most((terms.effort.left + own) // 2):
                 self.by_step[step] = self._effects(step)
         self.by_step = {step: self.by_step[step] for step in program.steps}
         self.effects = [effect for effects in self.by_step.values() for effect in effects]
-        with terms.effort.at_most(terms.effort.left // 2):
-            self.setup = self._setup()
+        terms.effort.left += _SETUP_EFFORT
+        self.setup = self._setup()
         self._blurred = {var for effect in (self.setup, *self.effects) for var in effect.blurred_writes}
 
     def is_tracked(self, symbol: Term) -> bool:
