@@ -159,6 +159,12 @@ def _cell(kind: Kind, name: str, low: int, high: int) -> Cell:
     return Cell(kind, Var(name, low, high))
 
 
+def has_bare_int(type_: Value) -> bool:
+    if isinstance(type_, TypeForm):
+        return type_.origin != "Annotated" and any(map(has_bare_int, type_.args))
+    return isinstance(type_, Native) and type_.name == "int"
+
+
 def _options(type_: Value) -> list[Value]:
     if not isinstance(type_, TypeForm) or type_.origin not in ("Optional", "Union"):
         return [type_]

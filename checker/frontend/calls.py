@@ -13,6 +13,7 @@ from checker.frontend.objects import Class, Frame, Function, Machines
 from checker.frontend.text import suggestion
 from checker.frontend.values import NONE, Container, Either, Keywords, Native, Scalar, Value
 from checker.ir import nodes
+from checker.source import BadInput
 
 # The most containers that one value may stand for. Past that it is a copy, so that code does not multiply.
 _ALTERNATIVES = 4
@@ -63,7 +64,16 @@ def bind(
 def _arguments(code: Builder, function: Function, args: list[Value], keywords: Keywords) -> dict[str, Value]:
     names = [parameter.arg for parameter in function.parameters]
     positional = len(names) - len(function.node.args.kwonlyargs)
-    return bind(code, function.name, names, args, keywords, function.defaults, positional)
+    try:
+        return bind(code, function.name, names, args, keywords, function.defaults, positional)
+    except BadInput:
+        # The call is the model's own, so the mistake is in the override.
+        for version in function.overridden:
+            expected = [parameter.arg for parameter in version.parameters]
+            if version.frame.file is code.frame.file is not function.frame.file and expected != names:
+                message = f"`{function.name}` does not take the arguments of the method that it overrides"
+                raise function.frame.file.refusal(function.node, message, f"Give it ({', '.join(expected)}).") from None
+        raise
 
 
 def inline(code: Builder, function: Function, args: list[Value], keywords: Keywords) -> Value:
@@ -89,7 +99,12 @@ def run(code: Builder, function: Function, values: dict[str, Value], record: nod
     depth = 0
     while caller:
         if caller.function is function:
-            code.refuse(f"`{function.name}` calls itself, and a model has no recursion", "Use a `for` loop.")
+            hint = (
+                f"`super().{function.name}(...)` runs the inherited one."
+                if function.overridden
+                else "Use a `for` loop."
+            )
+            code.refuse(f"`{function.name}` calls itself, and a model has no recursion", hint)
         depth += caller.function is not None
         caller = caller.caller
     if depth > limits.CALL_DEPTH:

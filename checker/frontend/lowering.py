@@ -9,11 +9,11 @@ from functools import partial
 from typing import Literal
 
 from checker.frontend import calls, comparisons, flow, layouts, limits, scalars, sharing, storage, usage
-from checker.frontend.annotations import Declaration
+from checker.frontend.annotations import Declaration, has_bare_int
 from checker.frontend.builder import Builder
 from checker.frontend.layouts import Layout
 from checker.frontend.model import Model
-from checker.frontend.objects import Action, Claim, Delivery, Field, Function, Inbox, Machines, Setup
+from checker.frontend.objects import Action, Annotation, Claim, Delivery, Field, Function, Inbox, Machines, Setup
 from checker.frontend.passes import Lower, settle
 from checker.frontend.values import BOOL, NONE, Home, Region, Scalar, Value, cases_of
 from checker.ir import nodes, types
@@ -49,17 +49,23 @@ def _refusal(function: Function, message: str, hint: str) -> BadInput:
     return function.frame.file.refusal(function.node, message, hint)
 
 
+def _annotation_of(function: Function, name: str, place: int) -> Annotation | None:
+    """Of the argument with this name, or else of the one in this place, which an override has renamed."""
+    names = [parameter.arg for parameter in function.parameters]
+    return function.annotations.get(name if name in names or place >= len(names) else names[place])
+
+
 def _declarations(function: Function) -> dict[str, Callable[[], Layout]]:
-    """What makes cells for each argument of a step or a property. An override may leave its types out."""
+    """What makes cells for each argument of a step or a property. An override may leave its bounds out."""
     makers: dict[str, Callable[[], Layout]] = {}
-    versions = function.owner.definitions(function.name) if function.owner else [function]
-    functions = [version for version in (function, *versions) if isinstance(version, Function)]
-    for parameter in function.parameters[bool(function.owner) :]:
+    for place, parameter in list(enumerate(function.parameters))[bool(function.owner) :]:
         name, position = parameter.arg, function.frame.file.position(parameter.annotation or parameter)
-        annotation = next((version.annotations[name] for version in functions if name in version.annotations), None)
-        if not annotation:
+        written = (_annotation_of(version, name, place) for version in (function, *function.overridden))
+        declared = [annotation() for annotation in written if annotation]
+        if not declared:
             raise BadInput(f"`{name}` needs a finite type", position, f"Write `{name}: bool`, or another type.")
-        makers[name] = partial(Declaration(position, name).layout, annotation())
+        type_ = next((each for each in declared if not has_bare_int(each)), declared[0])
+        makers[name] = partial(Declaration(position, name).layout, type_)
     return makers
 
 

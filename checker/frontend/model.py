@@ -76,6 +76,9 @@ class Model:
                 if (id(code.frame.module), name) in self._fixed:
                     hint = "Give this another name. A spec sets a parameter under `params`."
                     code.refuse(f"`{name}` is a parameter or a machine, and cannot be defined again", hint)
+                old = code.frame.module.get(name)
+                if isinstance(old, Function) and old.role and not isinstance(node, ast.FunctionDef | ast.ImportFrom):
+                    code.refuse(f"only a `def` can replace `{name}`", "Define it again, or give this another name.")
             self._statement(code, node)
 
     def _statement(self, code: Builder, node: ast.stmt) -> None:

@@ -92,6 +92,12 @@ class Function(Value):
     def parameters(self) -> list[ast.arg]:
         return [*self.node.args.posonlyargs, *self.node.args.args, *self.node.args.kwonlyargs]
 
+    @property
+    def overridden(self) -> list[Function]:
+        """The inherited methods of this name, the nearest first."""
+        versions = self.owner.definitions(self.name) if self.owner else ()
+        return [version for version in versions if isinstance(version, Function) and version is not self]
+
 
 @dataclass(eq=False)
 class Field(Value):

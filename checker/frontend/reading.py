@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,9 +16,9 @@ def read_model(path: str | Path) -> Source:
     return _Reader().read(Path(path), None)
 
 
-def with_imports(code: Source, folder: str | Path) -> Source:
-    """Gives code that has no file of its own the files in `folder` that it imports."""
-    return _Reader().attach(code, Path(folder))
+def with_imports(code: Source, *folders: str | Path) -> Source:
+    """Gives code that has no file of its own the files that it imports, each from the first folder that has it."""
+    return _Reader().attach(code, *map(Path, folders))
 
 
 class _Reader:
@@ -38,14 +39,18 @@ class _Reader:
             raise BadInput(f"{path.name} imports itself, by way of this line", importer, hint)
         return source
 
-    def attach(self, source: Source, folder: Path) -> Source:
+    def attach(self, source: Source, *folders: Path) -> Source:
         file = ParsedFile(source)
         imports = {
-            node.module: self.read(folder / f"{node.module}.py", file.position(node))
+            node.module: self.read(_find(f"{node.module}.py", folders), file.position(node))
             for node in file.tree.body
             if isinstance(node, ast.ImportFrom) and node.level == 1 and node.module and "." not in node.module
         }
         return replace(source, imports=tuple(imports.items()))
+
+
+def _find(name: str, folders: tuple[Path, ...]) -> Path:
+    return next((folder for folder in folders if os.path.exists(folder / name)), folders[0]) / name
 
 
 def read_text(path: Path, importer: Position | None = None) -> str:

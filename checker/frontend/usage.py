@@ -11,7 +11,7 @@ from checker.frontend.attributes import NO_ORDER_HINT
 from checker.frontend.layouts import TableLayout
 from checker.frontend.model import Model
 from checker.frontend.natives import BUILTINS
-from checker.frontend.objects import Delivery, Frame, Function
+from checker.frontend.objects import Class, Delivery, Frame, Function
 from checker.frontend.text import suggestion
 
 _COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
@@ -83,21 +83,44 @@ def _callees(function: Function) -> Iterator[Function]:
             yield callee
 
 
-def _mentions(frame: Frame) -> Iterator[str]:
-    """`super().name` does not count: a misspelt override usually has one."""
-    for node in ast.walk(frame.file.tree):
-        match node:
-            case ast.Attribute(ast.Call(ast.Name("super"))):
-                pass
-            case ast.Name(name) | ast.Attribute(_, name):
-                yield name
+def _mentions(model: Model, wanted: set[str]) -> Iterator[tuple[str, Class | Frame | None]]:
+    """Each use of one of the names, with the class or the file in which it is looked up, where the text tells.
+
+    `super().name` does not count: a misspelt override usually has one.
+    """
+    methods = ((owner, method) for owner in model.classes for method in owner.names.values())
+    owners = {
+        node: owner for owner, method in methods if isinstance(method, Function) for node in ast.walk(method.node)
+    }
+    machines = {group.name: group.owner for group in model.groups}
+    for frame in model.frames:
+        for node in ast.walk(frame.file.tree):
+            match node:
+                case ast.Attribute(ast.Call(ast.Name("super"))):
+                    pass
+                case ast.Attribute(ast.Name(receiver), name) if name in wanted:
+                    yield name, owners.get(node) if receiver == "self" else machines.get(receiver)
+                case ast.Attribute(_, name) if name in wanted:
+                    yield name, None
+                case ast.Name(name) if name in wanted:
+                    yield name, frame
+
+
+def _can_mean(model: Model, scope: Class | Frame | None, function: Function) -> bool:
+    """An override in the wrong class, or in none, has a name that the model calls on something else."""
+    if isinstance(scope, Frame):
+        return not function.owner or scope.file is function.frame.file
+    if not (scope and function.owner):
+        return bool(function.owner)
+    return any(scope in owner.ancestry and function.owner in owner.ancestry for owner in model.classes)
 
 
 def warnings(model: Model) -> Iterator[str]:
-    suspects = [function for function in model.additions if not function.role and not function.is_remedy]
-    mentioned = {name for frame in model.frames for name in _mentions(frame)} if suspects else set()
+    uncalled = (function for function in model.additions if function not in model.ledger.inlined)
+    suspects = [function for function in uncalled if not function.role and not function.is_remedy]
+    mentions = set(_mentions(model, {function.name for function in suspects})) if suspects else set()
     for function in suspects:
-        if function.name not in mentioned:
+        if not any(name == function.name and _can_mean(model, place, function) for name, place in mentions):
             scope = function.owner.attributes() if function.owner else function.frame.module
             others = [name for name, value in scope.items() if isinstance(value, Function) and value is not function]
             place = function.frame.file.position(function.node)
@@ -109,3 +132,5 @@ def warnings(model: Model) -> Iterator[str]:
         if owner.sort == "machine" and owner not in used and len(owner.ancestry) > 1:
             base = owner.ancestry[1].name
             yield f"`{owner.name}` changes no machine, since none is of the class `{base}` itself."
+        elif owner.sort == "machine" and owner not in used:
+            yield f"No machine is of the class `{owner.name}`. Make one, or derive the class from the one to change."

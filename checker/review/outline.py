@@ -129,13 +129,21 @@ class Outline:
 
 def definitions(module: ast.Module) -> Iterator[tuple[str, ast.stmt]]:
     """The functions, methods and constants that a file defines."""
-    for node in module.body:
+    for node in _statements(module.body):
         if isinstance(node, ast.FunctionDef):
             yield node.name, node
         elif isinstance(node, ast.ClassDef):
-            yield from ((method.name, method) for method in node.body if isinstance(method, ast.FunctionDef))
+            yield from (
+                (method.name, method) for method in _statements(node.body) if isinstance(method, ast.FunctionDef)
+            )
         elif isinstance(node, ast.Assign | ast.AnnAssign):
             yield from ((name, node) for name in _targets(node))
+
+
+def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """With those in both branches of each `if`."""
+    for node in body:
+        yield from _statements(node.body + node.orelse) if isinstance(node, ast.If) else [node]
 
 
 def _targets(node: ast.Assign | ast.AnnAssign) -> list[str]:

@@ -22,23 +22,24 @@ def load_spec(path: str | os.PathLike[str]) -> Spec:
         raise BadInput(f"{path} is a model, not a spec", hint=f"write a .yml file with the line `model: {path.name}`")
     root = parse_document(str(path), _text(path))
     found = SPEC.read(root, Scalar(root.position, path.name, None))
+    model = _model(path, found["model"])
     return Spec(
         file=str(path),
-        model=_model(path, found["model"]),
+        model=model,
         matrix=found.get("matrix", ()),
         where=found.get("where"),
         check=found.get("check"),
-        fixes=tuple(Fix(name.text, **_shared_keys(path, keys)) for name, keys in found.get("fixes", ())),
-        **_shared_keys(path, found),
+        fixes=tuple(Fix(name.text, **_shared_keys(path, model, keys)) for name, keys in found.get("fixes", ())),
+        **_shared_keys(path, model, found),
     )
 
 
-def _shared_keys(spec: Path, found: dict[str, Any]) -> dict[str, Any]:
+def _shared_keys(spec: Path, model: Source, found: dict[str, Any]) -> dict[str, Any]:
     """What a spec and a fix both have."""
     return {
         "description": " ".join(found["description"].text.split()) if "description" in found else "",
         "params": tuple(Setting(name, value) for name, value in found.get("params", ())),
-        "code": _code(spec, found["code"]) if "code" in found else None,
+        "code": _code(spec, model, found["code"]) if "code" in found else None,
         "expect": found.get("expect", ()),
     }
 
@@ -69,10 +70,11 @@ def _model(spec: Path, written: Word) -> Source:
     return read_model(path)
 
 
-def _code(spec: Path, code: Scalar) -> Source:
+def _code(spec: Path, model: Source, code: Scalar) -> Source:
     line = code.text.strip()
     if code.style == "|" or "\n" in line or not line.lower().endswith(".py"):
-        return with_imports(Source(str(spec), code.text, code.position.line, code.position.column - 1), spec.parent)
+        inline = Source(str(spec), code.text, code.position.line, code.position.column - 1)
+        return with_imports(inline, spec.parent, *([] if model.bundled else [Path(model.file).parent]))
     path = find_beside(spec, line)
     if path is None:
         hint = suggestion(line, _python_files(spec))

@@ -160,6 +160,10 @@ def test_a_fix_that_cannot_be_checked_loses_no_other():
         ("params: {Route: rail}", "post.yml:5:14: error: the fix `cheat` sets `Route`"),
         ("code: |\n      def both_arrive() -> bool:\n          return True", "post.yml:6:7: error: the fix `cheat` re"),
         ("code: |\n      def is_done() -> bool:\n          return True", "a part of a property, `is_done`"),
+        (
+            "code: |\n      if True:\n          def both_arrive() -> bool:\n              return True",
+            "post.yml:7:11: error",
+        ),
     ],
 )
 def test_a_fix_may_not_move_the_goalposts(fix, words):
