@@ -41,6 +41,9 @@ def conclusion(review: Review) -> str:
         "unfixed": "No proposed fix works." if review.fixes else "The spec has a violation, and proposes no fix.",
         "open": "No fix is known to work: a limit, or a run that was not checked, left that open.",
     }[review.conclusion]
+    doubtful = [row for row in review.rows if row.fixes in review.minimal and (row.cautions or row.full_channels)]
+    if doubtful:
+        text += f" First read the notes on {wording.listing([' + '.join(row.fixes) for row in doubtful])}."
     return text + (" The review was interrupted, so it is not whole." if review.interrupted else "")
 
 

@@ -70,7 +70,9 @@ def newly_full_channels(before: Results, after: Results) -> list[str]:
 
 def new_warnings(before: Results, after: Results) -> list[str]:
     known = {warning for result in before for warning in result.warnings}
-    return list(dict.fromkeys(warning for result in after for warning in result.warnings if warning not in known))
+    new = dict.fromkeys(warning for result in after for warning in result.warnings if warning not in known)
+    listed = tuple(f"the step {step} never fires" for step in silenced_steps(before, after))
+    return [warning for warning in new if not warning.startswith(listed)]
 
 
 def bounds(results: Results) -> str:

@@ -117,7 +117,8 @@ def test_a_vacuous_fix_is_flagged_when_no_property_catches_it():
     row = found["rows"][1]
     assert row["outcome"] == "fixes"
     assert {"office.post", "home.key", "home.letter"} <= set(row["silenced_steps"])
-    assert any("premise" in caution for caution in row["cautions"])
+    assert row["cautions"] == ["the premise of both_arrive never holds, so the property says nothing"]
+    assert "Ship strike. First read the notes on strike." in Path("out/review.md").read_text(encoding="utf-8")
 
 
 def test_a_fix_that_makes_a_run_bounded_is_flagged():
