@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from checker.analysis.decide import Decisions, decide
+from checker.analysis.decide import Decision, Decisions, decide
 from checker.budget import Budget, Stopped
 from checker.engine.compiled import Compiled
 from checker.engine.search import Search
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 # How far an unreduced search goes in quest of the shortest evidence.
 SHORTEST_WITHIN = 1 << 20
+# How far one goes to meet the bugs near the start, which a long reduced search may put off until a limit stops it.
+_NEAR_THE_START = 1 << 18
 # A search that has stored this many words justifies a second, more thorough look for orderings to skip.
 SECOND_LOOK_AT = 1 << 22
 _THOROUGHNESS = 12
@@ -28,6 +30,12 @@ _THOROUGHNESS = 12
 
 class _ChannelFilled(Exception):
     """The reduction took the channels to be unbounded, so a search that meets a capacity proves nothing."""
+
+
+class _Settled(Exception):
+    def __init__(self, decisions: Decisions) -> None:
+        super().__init__()
+        self.decisions = decisions
 
 
 class _BetterPruning(Exception):
@@ -100,7 +108,7 @@ class Searches:
             return self._search(compiled, False, limit, watch), pruned.report
         try:
             decisions = self._decide_reduced(compiled, watch)
-            because = "the shortest evidence needed every order"
+            because = "that finds the shortest evidence"
         except _ChannelFilled:
             decisions = None
             because = "a channel filled up, and the reduction holds only for channels that never do"
@@ -113,18 +121,34 @@ class Searches:
     def _decide_reduced(self, compiled: Compiled, watch: Callable[[StateSpace], None]) -> Decisions:
         limit = self.options.max_states
         cap = min(limit or SHORTEST_WITHIN, SHORTEST_WITHIN)
+        near: dict[str, Decision] | None = None
+
+        def look_near_the_start(space: StateSpace) -> None:
+            nonlocal near
+            if near is None:
+                full = self._search(compiled, False, min(cap, _NEAR_THE_START))
+                near = _with_evidence(full)
+                if full.stopped == "decided":
+                    raise _Settled(full)
+                if full.stopped in ("timeout", "interrupted"):
+                    raise Stopped(full.stopped)
+            watch(space)
+
         try:
-            reduced = self._search(compiled, True, limit, watch)
+            reduced = self._search(compiled, True, limit, look_near_the_start)
+        except _Settled as settled:
+            return settled.decisions
         except BadInput:
             # A property's own code failed. The state to blame is the one that a full search meets first.
             if (full := self._search(compiled, False, cap)).stopped in ("decided", "interrupted"):
                 return full
             raise
+        reduced.by_name |= near or {}
         if reduced.stopped in ("timeout", "interrupted"):
             return reduced
         if reduced.space.full_channels():
             raise _ChannelFilled
-        if reduced.stopped is None and not any(decision.evidence for decision in reduced.by_name.values()):
+        if reduced.stopped is None and not _with_evidence(reduced):
             return reduced
         return self._with_shortest_evidence(reduced, compiled, cap)
 
@@ -141,9 +165,12 @@ class Searches:
             return reduced
         if full.stopped == "decided" or (full.stopped is None and reduced.stopped):
             return full
-        shortest = {name: decision for name, decision in full.by_name.items() if decision.evidence}
         stopped = "interrupted" if full.stopped == "interrupted" else reduced.stopped
-        return replace(reduced, by_name=reduced.by_name | shortest, stopped=stopped)
+        return replace(reduced, by_name=reduced.by_name | _with_evidence(full), stopped=stopped)
+
+
+def _with_evidence(decisions: Decisions) -> dict[str, Decision]:
+    return {name: decision for name, decision in decisions.by_name.items() if decision.evidence}
 
 
 def _ample_sets(pruned: Pruned) -> int:

@@ -266,6 +266,31 @@ def test_a_limit_on_states_loses_no_bug_that_the_full_search_meets():
     assert pruned.properties["safe"].verdict == plain.properties["safe"].verdict == "violated"
 
 
+ENDLESS = """
+class Clock(Machine):
+    time: Annotated[int, range(10**12)] = 0
+    @action
+    def tick(self) -> None:
+        self.time += 1
+clock = Clock()
+"""
+
+
+def test_a_bug_near_the_start_does_not_wait_for_an_endless_independent_step():
+    result = checked(model(once("a"), bad="m.a", tail=ENDLESS), prune=True, timeout=20)
+    assert (result.stopped, result.properties["safe"].verdict) == ("decided", "violated")
+
+
+def test_an_interrupted_search_keeps_the_bug_near_the_start():
+    def interrupt(progress):
+        if progress.states > 300_000:
+            raise KeyboardInterrupt
+
+    source = model(once("a"), bad="m.a", tail=ENDLESS)
+    result = checked(source, on_progress=interrupt, prune=True, exhaustive=True)
+    assert (result.stopped, result.properties["safe"].verdict) == ("interrupted", "violated")
+
+
 def test_a_search_that_grows_gets_a_second_look(monkeypatch):
     source = """
         class Worker(Machine):
