@@ -66,7 +66,7 @@ def _unquoted(code: Builder, node: ast.expr) -> ast.expr:
     return node
 
 
-@dataclass(frozen=True)
+@dataclass
 class Declaration:
     """Makes the cells of a declared type."""
 
@@ -74,8 +74,10 @@ class Declaration:
     name: str
     copies: int = 1
     in_state: bool = False
+    _parts: int = 0
 
     def layout(self, type_: Value) -> Layout:
+        self._parts = 0
         layout = self._layout(type_, self.name, 0)
         if layouts.width(layout) * self.copies > limits.CELLS:
             self._too_wide()
@@ -91,6 +93,9 @@ class Declaration:
         self._refuse(f"`{self.name}` needs more than the limit of {limits.CELLS:,} cells", hint)
 
     def _layout(self, type_: Value, name: str, depth: int) -> Layout:
+        self._parts += 1
+        if self._parts > limits.TUPLE_VALUES:
+            self._refuse(f"a tuple may hold up to {limits.TUPLE_VALUES:,} values", "Use a list.")
         if depth > limits.TYPE_DEPTH:
             self._refuse(f"a type may nest {limits.TYPE_DEPTH} deep, and cannot contain itself", "Flatten it.")
 
@@ -107,7 +112,7 @@ class Declaration:
                 parts = [inner(field.annotation(), f".{part}") for part, field in type_.fields().items()]
                 return self._scalar(Row(type_, parts), f"the fields of `{type_.name}`")
             case TypeForm("Optional" | "Union"):
-                options = list(dict.fromkeys(_options(type_)))
+                options = _innermost(type_, lambda form: form.origin in ("Optional", "Union"))
                 if len(options) != 1 + (NONE in options) or options == [NONE]:
                     self._refuse("a union can only add None to one type", "Use `T | None`, or a `NamedTuple`.")
                 item = inner(next(option for option in options if option is not NONE))
@@ -159,14 +164,20 @@ def _cell(kind: Kind, name: str, low: int, high: int) -> Cell:
     return Cell(kind, Var(name, low, high))
 
 
+def _innermost(type_: Value, is_opened: Callable[[TypeForm], bool]) -> list[Value]:
+    """What the forms that are opened hold. An alias that is used many times is visited once."""
+    found, pending, seen = [], [type_], {type_}
+    while pending:
+        part = pending.pop()
+        if isinstance(part, TypeForm) and is_opened(part):
+            args = dict.fromkeys([*part.args, *[NONE] * (part.origin == "Optional")])
+            pending += [arg for arg in args if arg not in seen]
+            seen.update(args)
+        else:
+            found.append(part)
+    return found
+
+
 def has_bare_int(type_: Value) -> bool:
-    if isinstance(type_, TypeForm):
-        return type_.origin != "Annotated" and any(map(has_bare_int, type_.args))
-    return isinstance(type_, Native) and type_.name == "int"
-
-
-def _options(type_: Value) -> list[Value]:
-    if not isinstance(type_, TypeForm) or type_.origin not in ("Optional", "Union"):
-        return [type_]
-    options = list(dict.fromkeys(option for part in dict.fromkeys(type_.args) for option in _options(part)))
-    return [*options, NONE] if type_.origin == "Optional" else options
+    parts = _innermost(type_, lambda form: form.origin != "Annotated")
+    return any(isinstance(part, Native) and part.name == "int" for part in parts)

@@ -62,6 +62,8 @@ def _empty_class(code: Builder, node: ast.ClassDef, bases: list[Value]) -> Class
         shadow = type(node.name, tuple(parent.shadow for parent in parents), {})
     except TypeError:
         code.refuse(f"the bases of `{node.name}` have no consistent order", "List each once, and before its own base.")
+    if len(shadow.__mro__) - 2 > limits.ANCESTORS:
+        code.refuse(f"a class may have up to {limits.ANCESTORS} ancestors", "Join some of them.")
     owner = Class(node.name, sorts.pop() if sorts else "plain", shadow)
     known = {ancestor.shadow: ancestor for parent in parents for ancestor in parent.ancestry}
     owner.ancestry = [owner, *(known[ancestor] for ancestor in shadow.__mro__[1:-1])]

@@ -62,6 +62,7 @@ def equal(code: Builder, left: Value, right: Value) -> Scalar:
 
 
 def _equal(code: Builder, left: Value, right: Value) -> Scalar:
+    code.spend()
     if isinstance(left, Scalar) and isinstance(right, Scalar):
         return keys.same_scalar(left, right)
     if left is NONE or right is NONE:

@@ -166,18 +166,15 @@ def _compare(code: Builder, node: ast.Compare) -> Value:
         label = nodes.Origin(text, file.position(one if is_chain else node))
         return atoms.atom(code, compare(code, first, second), label, [(one, first), (other, second)])
 
-    def rest(place: int) -> Scalar:
-        truth = link(place)
-        if place + 1 == len(node.ops):
-            return truth
-        return flow.as_scalar(flow.branch(code, truth, partial(rest, place + 1), lambda: scalars.FALSE))
-
-    return rest(0)
+    return flow.every(code, (partial(link, place) for place in range(len(node.ops))))
 
 
-def _conditional(code: Builder, node: ast.IfExp) -> Value:
-    arms = partial(evaluate, code, node.body), partial(evaluate, code, node.orelse)
-    return flow.branch(code, test(code, node.test), *arms)
+def _conditional(code: Builder, node: ast.expr) -> Value:
+    arms: list[flow.Arm] = []
+    while isinstance(node, ast.IfExp):
+        arms.append((partial(test, code, node.test), partial(evaluate, code, node.body), None))
+        node = node.orelse
+    return flow.cascade(code, arms, partial(evaluate, code, node))
 
 
 def _spread(code: Builder, expressions: Sequence[ast.expr]) -> list[Value]:

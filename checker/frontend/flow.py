@@ -40,6 +40,7 @@ class Target:
 
 def follow(code: Builder, body: list[Statement], thunk: Thunk, context: int) -> Edge | None:
     """Lowers one path into `body`, and puts the builder back where it was. None if the path has no end."""
+    code.spend()
     before = code.body, code.variables, code.sharing, code.context
     place = code.frame, code.node, code.path, code.loops, code.locks
     code.body, code.variables, code.context = body, dict(code.variables), context
@@ -110,17 +111,19 @@ def _merge(code: Builder, edges: Sequence[Edge], since: int) -> Value:
         return scalars.settled(var, scalars.common_kind(filled))
 
     first, *others = edges
-    code.variables = {key: value for key, value in first.variables.items() if key[0] <= since}
+    older = code.variables.keys()
+    code.variables = dict(first.variables)
+    for key in [key for key in first.variables.keys() - older if key[0] > since]:
+        del code.variables[key]
     code.sharing = first.sharing
     if not others:
         return first.value
-    differing: dict[Variable, None] = {}
+    differing: set[Variable] = set()
     for edge in others:
         code.sharing = code.sharing.merged(edge.sharing)
         if edge.variables != first.variables:
-            differing |= {key: None for key, value in edge.variables.items() if first.variables.get(key) is not value}
-            differing |= {key: None for key in first.variables if key not in edge.variables}
-    for key in differing:
+            differing.update(key for key, _ in edge.variables.items() ^ first.variables.items())
+    for key in sorted(differing):
         if key[0] <= since:
             values = [edge.variables.get(key, UNBOUND) for edge in edges]
             code.variables[key] = LOST if LOST in values else join(values, partial(pick, key[1]))

@@ -8,6 +8,7 @@ CALL_DEPTH = 60
 # Branches, loops and calls inside one another, once calls are inlined.
 BLOCK_DEPTH = 150
 TYPE_DEPTH = 20
+ANCESTORS = 100
 # Values that one tuple holds, with those of the tuples inside it.
 TUPLE_VALUES = 10_000
 MACHINES = 10_000
@@ -21,5 +22,7 @@ LOOP_TURNS = 100_000_000
 # Of one action or property, and the options of one `choose`.
 COMBINATIONS = 1_000_000_000
 # Expressions and statements, with calls inlined. A model gets more for each character of its text.
-OPERATIONS = 400_000
+OPERATIONS = 300_000
 OPERATIONS_PER_CHARACTER = 20
+# For a second try at one step, with every loop unrolled.
+UNROLLED_OPERATIONS = 100_000

@@ -10,7 +10,7 @@ from checker.frontend.builder import Builder
 from checker.frontend.iteration import Places
 from checker.frontend.layouts import ListLayout
 from checker.frontend.scalars import ONE, ZERO, constant
-from checker.frontend.values import NONE, Container, Range, Scalar, Value
+from checker.frontend.values import INT, NONE, Container, Range, Scalar, Value
 
 
 def new(code: Builder, items: list[Value] | None = None) -> Container:
@@ -79,7 +79,9 @@ def clamped(code: Builder, index: Scalar, size: Scalar, shift: int = 0) -> Scala
     return code.pin(scalars.minimum(inside, scalars.plus(size, shift)))
 
 
-def slice_range(code: Builder, size: Scalar, lower: Value, upper: Value, stride: Value) -> Range:
+def slice_range(code: Builder, size: Scalar, lower: Value, upper: Value, stride: Value, to_read: bool = False) -> Range:
+    """In a slice that is only read, a start past the end does no harm, so a constant one stays constant."""
+
     def given(bound: Value, use: Callable[[Scalar], Scalar], otherwise: Scalar) -> Scalar:
         def read(case: Value) -> Scalar:
             return otherwise if case is NONE else use(arithmetic.number(code, case, "in a slice"))
@@ -97,7 +99,9 @@ def slice_range(code: Builder, size: Scalar, lower: Value, upper: Value, stride:
         )
         return flow.as_scalar(chosen)
 
-    return iteration.make_range(code, end(lower, ZERO, scalars.plus(size, -1)), end(upper, size, constant(-1)), step)
+    is_fixed = isinstance(lower, Scalar) and lower.kind is INT and 0 <= lower.low == lower.high <= size.high
+    start = flow.as_scalar(lower) if to_read and is_fixed and step.low > 0 else end(lower, ZERO, scalars.plus(size, -1))
+    return iteration.make_range(code, start, end(upper, size, constant(-1)), step)
 
 
 def sliced(code: Builder, items: Places, span: Range) -> Container:

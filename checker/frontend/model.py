@@ -15,7 +15,7 @@ from checker.frontend.builder import Builder, Ledger, Memo
 from checker.frontend.expressions import evaluate
 from checker.frontend.liveness import bound_names
 from checker.frontend.objects import Claim, Class, EnumKind, Frame, Function, Machines
-from checker.frontend.settings import Parameter, ParameterValue, find_parameter, names_parameter
+from checker.frontend.settings import Parameter, ParameterValue, find_parameter, squeezed
 from checker.frontend.text import suggestion
 from checker.frontend.values import BOOL, INT, NONE, Native, Range, Scalar, Value
 from checker.ir.types import EnumType
@@ -47,7 +47,9 @@ class Model:
         self.additions: list[Function] = []
         self.subclasses: list[Class] = []
         self.ledger = Ledger(limits.OPERATIONS)
-        self._settings = settings
+        self._typed = {squeezed(setting.name.text): setting.value for setting in settings}
+        self._spellings: dict[str, str] = {}
+        self._machine_count = 0
         self._imported: dict[Source, dict[str, Value]] = {}
         self._fixed: set[tuple[int, str]] = set()
         self.names = self._read(source, {}, False)
@@ -203,7 +205,8 @@ class Model:
                 ast.ListComp(ast.copy_location(ast.Constant(None), node), node.generators), node
             )
             size = lists.places(code, evaluate(code, counted)).count.low
-        if size + sum(group.size for group in self.groups) > limits.MACHINES:
+        self._machine_count += size
+        if self._machine_count > limits.MACHINES:
             code.refuse(f"a model may have up to {limits.MACHINES:,} machines", "Make fewer.")
         if any(group.name == name for group in self.groups):
             code.refuse(f"there is already a machine `{name}`", "Give this one another name.")
@@ -216,9 +219,9 @@ class Model:
         if not isinstance(node, ast.Call) or classes.called_name(code, node) != "param":
             return None
         code.node = node
-        for other in self.parameters:
-            if names_parameter(name, other):
-                code.refuse(f"there is already a parameter `{other}`", "A spec could not tell them apart. Rename one.")
+        if other := self._spellings.get(squeezed(name)):
+            code.refuse(f"there is already a parameter `{other}`", "A spec could not tell them apart. Rename one.")
+        self._spellings[squeezed(name)] = name
         given = roles.arguments(code, "param", node, ["default", "domain"], {"domain": NONE})
         default = given["default"]
         if not isinstance(default, Scalar) or isinstance(default.kind, Machines):
@@ -234,10 +237,10 @@ class Model:
             enum if isinstance(enum, EnumType) else None,
             code.position,
         )
-        words = [setting.value for setting in self._settings if names_parameter(setting.name.text, name)]
-        if not words and not parameter.allows(parameter.default):
+        word = self._typed.get(squeezed(name))
+        if not word and not parameter.allows(parameter.default):
             code.refuse(f"the default of `{name}` is outside its domain", "Change one of them.")
-        value = parameter.parse(words[-1]) if words else parameter.default
+        value = parameter.parse(word) if word else parameter.default
         self.parameters[name] = replace(parameter, value=value)
         return scalars.constant(kind.names.index(str(value)) if isinstance(kind, EnumKind) else int(value), kind)
 

@@ -10,7 +10,7 @@ from functools import partial
 from checker.frontend import arithmetic, comparisons, flow, iteration, limits, lists, scalars, storage, tables
 from checker.frontend.builder import Builder
 from checker.frontend.objects import Class
-from checker.frontend.values import NONE, Container, Native, Range, Scalar, Tuple, TypeForm, Value, parts
+from checker.frontend.values import NONE, Container, Native, Range, Scalar, Tuple, TypeForm, Value, cases_of
 
 SYMBOLS: dict[type[ast.operator], str] = {
     ast.Add: "+",
@@ -45,11 +45,15 @@ class Slice(Value):
 
 def make_tuple(code: Builder, items: list[Value], record: Class | None = None) -> Tuple:
     made = Tuple(tuple(items), record)
-    count = sum(1 for _ in parts(made))
+    count = _size(made)
     code.spend(count // 4)
     if count > limits.TUPLE_VALUES:
         code.refuse(f"a tuple may hold up to {limits.TUPLE_VALUES:,} values", "Use a list.")
     return made
+
+
+def _size(value: Value) -> int:
+    return sum(1 + (sum(map(_size, case.items)) if isinstance(case, Tuple) else 0) for case in cases_of(value))
 
 
 def _is_type(value: Value) -> bool:
@@ -116,7 +120,7 @@ def _subscript(code: Builder, whole: Value, key: Value) -> Value:
             return tables.get(code, whole, key)
         case Container(sort="list"), Slice():
             items = lists.places(code, whole)
-            return lists.sliced(code, items, _span(code, items.count, key))
+            return lists.sliced(code, items, lists.slice_range(code, items.count, key.lower, key.upper, key.step, True))
         case Container(sort="list"), _:
             return lists.get(code, whole, key)
         case Tuple(), Slice():

@@ -29,10 +29,14 @@ def settle(mode: Mode, frame: Frame, node: ast.AST, ledger: Ledger, lower: Lower
     try:
         return attempt(Memo())
     except Imprecise as refusal:
+        spare = max(ledger.operations_left - limits.UNROLLED_OPERATIONS, 0)
+        ledger.operations_left -= spare
         try:
             return attempt(Memo(unroll=True))
         except BadInput:
             raise refusal from None
+        finally:
+            ledger.operations_left += spare
 
 
 def _one_pass(code: Builder, lower: Lower) -> Predicate | None:

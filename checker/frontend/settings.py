@@ -66,14 +66,15 @@ class Parameter:
         return ", ".join(shown[:20]) + (", ..." if len(shown) > 20 else "")
 
 
-def _squeezed(name: str) -> str:
+def squeezed(name: str) -> str:
+    """What is left to tell one name from another."""
     return re.sub(r"[\s_-]", "", name).casefold()
 
 
 def _closest(text: str, names: Iterable[str]) -> list[str]:
     """The names that the text spells most exactly."""
     names = list(names)
-    for simplify in (str, str.casefold, _squeezed):
+    for simplify in (str, str.casefold, squeezed):
         if found := [name for name in names if simplify(name) == simplify(text)]:
             return found
     return []
@@ -85,10 +86,6 @@ def _member(text: str, members: Sequence[str]) -> str | None:
     if not found and (truth := _BOOLS.get(text.casefold())) is not None and not text.isdigit():
         found = [member for member in members if _BOOLS.get(member.casefold()) is truth]
     return found[0] if len(found) == 1 else None
-
-
-def names_parameter(text: str, name: str) -> bool:
-    return _squeezed(text) == _squeezed(name)
 
 
 def find_parameter(word: Word, declared: Mapping[str, Parameter]) -> Parameter:

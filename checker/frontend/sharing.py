@@ -122,6 +122,7 @@ def share(code: Builder, value: Value, place: Region) -> None:
     """The containers of the value have been copied to this place."""
     for part in parts(value):
         if isinstance(part, Container):
+            code.spend(1 + len(part.items) // 8)
             link(code, part.region, place)
             for number, item in enumerate(part.items):
                 share(code, item, place.child(Const(number)))

@@ -1,0 +1,104 @@
+import pytest
+
+from checker.source import BadInput
+from tests.frontend.models import action, refusal
+from tests.inline import checked
+
+MACHINE = "class M(Machine):\n    n: Small = 0\n"
+
+
+def assert_refused(marked, words):
+    """`^` stands just before the place that the refusal must point at."""
+    before = marked[: marked.index("^")].split("\n")
+    error = refusal(marked.replace("^", "", 1))
+    assert words in f"{error.message} {error.hint}"
+    assert (error.position.line, error.position.column) == (len(before) + 1, len(before[-1]) + 1)
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("^while self.on: pass", "range(LIMIT)"),
+        ("self.n = ^self.n / 2", "`//`"),
+        ("x = ^1.5", "no floats"),
+        ("x = ^'on'", "`Enum`"),
+        ("^print(self.n)", "not part of the language"),
+        ("^self.item = []", "Did you mean `items`?"),
+        ("self.on = ^self.mayb is None", "Did you mean `maybe`?"),
+        ("^self.on = 1", "holds a bool, but this is an int"),
+        ("^self.n = None", "`| None`"),
+        ("^self.items = {1}", "holds a list, but this is a set"),
+        ("^self.items.add(1)", "a list has no `add`"),
+        ("^self.items.append(1, 2)", "wrong arguments"),
+        ("self.n = ^self.items + 1", "cannot join a list and an int"),
+        ("self.n = ^self.index", "not one of a list"),
+        ("require(^self.go)", "Call it"),
+        ("^self.go", "is not called"),
+        ("^self.go()", "calls itself"),
+        ("x = ^M()", "cannot be made here"),
+        ("x = ^param(1)", "cannot be called here"),
+        ("^self.items = self.others", "in two fields"),
+        ("x = [1]; self.items = x; ^x.append(2)", "would share"),
+        ("for x in self.items: ^self.items.pop()", "while it is being iterated"),
+        ("x = (n for n in self.items); self.n = sum(x) + ^sum(x)", "only once"),
+        ("한글 = 1; self.n = 한글 + ^없음", "not defined"),
+        ("if False: ^self.typo = 1", "no machine declares"),
+        ("if False: ^missing()", "not defined"),
+        ("if False: ^self.seen.pop()", "`set.pop`"),
+    ],
+)
+def test_a_mistake_in_a_step(body, words):
+    assert_refused(action(body), words)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("^import os", "cannot import `os`"),
+        ("from checker.lang import ^requires", "Did you mean `require`?"),
+        ("x = (1 +^)", "invalid syntax"),
+        ("X = ^1 // 0", "division by zero"),
+        ("^require(True)", "top level"),
+        ("N = param(1)\n^N = 2", "cannot be defined again"),
+        ("N = ^param(9, range(3))", "outside its domain"),
+        ("^def f(n): return g(n)\ndef g(n): return f(n)", "calls itself"),
+        ("class M(Machine):\n    n: ^int = 0\nm = M()", "Annotated[int, range"),
+        ("class M(Machine):\n    n: ^list[bool] = []\nm = M()", "has no bound"),
+        ("class M(Machine):\n    n: ^Annotated[int, range(0)] = 0\nm = M()", "has no values"),
+        ("class M(Machine):\n    n: ^bool | Small = 0\nm = M()", "only add None"),
+        ("class M(Machine):\n    n: ^set[set[bool]] = set()\nm = M()", "cannot be lists"),
+        ("class M(Machine):\n    n: Small = ^4\nm = M()", "outside range(0, 4)"),
+        ("class M(Machine):\n    ^n: Small\nm = M()", "no default"),
+        ("class M(Machine):\n    n: Annotated[list[set[bool]], 2] = ^[set()] * 2\nm = M()", "twice"),
+        (MACHINE + "    ^def __init__(self): pass", "`@setup`"),
+        (MACHINE + "    @^action(fair='often')\n    def go(self): pass", '"weak"'),
+        (MACHINE + "    @action\n    def go(self, ^n): pass\nm = M()", "needs a finite type"),
+        (MACHINE + "    @^message(n)\n    def go(self): pass", "needs a channel"),
+        (MACHINE + "    @^always\n    def go(self): pass", "top level"),
+        (MACHINE + "m = M()\nX = ^m.n", "cannot read a machine's state"),
+        (MACHINE + "m = M()\n@always\ndef p(): ^m.n = 1", "a property cannot assign"),
+        (MACHINE + "m = M()\n@always\ndef p(): return ^choose([True])", "a property cannot choose"),
+        (MACHINE + "m = M()\n@always\n^def p(): return m.n", "must return a bool"),
+        (MACHINE + "m = M()\n@leads_to(^lambda: True)\ndef p(n: Small): return True", "same arguments"),
+        (action("^self.items = START\nself.on = True", "START = [1]") + "@setup\ndef s(): m.items.pop()", "constant"),
+    ],
+)
+def test_a_mistake_in_a_declaration(text, words):
+    assert_refused(text, words)
+
+
+def test_a_resize_that_only_the_search_finds_is_bad_input():
+    model = """
+        class M(Machine):
+            items: Annotated[list[bool], range(4)] = [True]
+            @action
+            def take(self, other: Annotated[int, range(2)]) -> None:
+                require(len(self.items) == 1 and (SELF or other != self.index))
+                for item in machines[other].items:
+                    self.items.append(item)
+        machines = [M() for _ in range(2)]
+        SELF = {}
+        """
+    assert checked(model.format(False)).complete
+    with pytest.raises(BadInput, match="resizes the list that it iterates"):
+        checked(model.format(True))
