@@ -38,7 +38,7 @@ class Ledger:
 
     operations_left: int
     inlined: set[Function] = field(default_factory=set)
-    # The fields that a step changes in place, and the containers that a step stores in each field.
+    # The fields whose containers a step changes or moves, and those in which one stores a constant container.
     changed: set[Home] = field(default_factory=set)
     borrowed: dict[Home, Position] = field(default_factory=dict)
 

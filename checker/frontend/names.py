@@ -3,34 +3,40 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from checker.frontend import calls, flow, scalars
 from checker.frontend.builder import Builder
 from checker.frontend.natives import BUILTINS
 from checker.frontend.objects import Field, Frame
 from checker.frontend.text import suggestion
-from checker.frontend.values import LOST, UNBOUND, Either, Value
+from checker.frontend.values import LOST, UNBOUND, Either, Native, Value
 from checker.lang import __all__ as lang_names
 from checker.source import BadInput, Position
 
 
 class Undefined(BadInput):
-    pass
+    name = ""
 
 
-def undefined(name: str, position: Position, known: Iterable[str]) -> Undefined:
-    if name in ("float", "str", "bytes", "complex"):
-        hint = "Use a range of integers, or an `Enum`."
-        return Undefined(f"a model has no `{name}`: its values are finite", position, hint)
-    if name in vars(builtins):
-        hint = f"A model can call {', '.join(name for name, value in BUILTINS.items() if getattr(value, 'call', 0))}."
-        return Undefined(f"`{name}` is not part of the language", position, hint)
+def undefined(name: str, position: Position, known: Iterable[str], members: Collection[str] = ()) -> Undefined:
     homes = dict.fromkeys(lang_names, "checker.lang") | dict.fromkeys(("Enum", "IntEnum", "auto"), "enum")
     homes |= dict.fromkeys(("Annotated", "NamedTuple", "Optional"), "typing")
-    hint = suggestion(name, [*known, *BUILTINS], "Define it before it is used.")
-    hint = f"Add `from {homes[name]} import {name}`." if name in homes else hint
-    return Undefined(f"`{name}` is not defined", position, hint)
+    message = f"`{name}` is not defined"
+    if name in members:
+        hint = f"Write `self.{name}`."
+    elif name in homes:
+        hint = f"Add `from {homes[name]} import {name}`."
+    elif name in ("float", "str", "bytes", "complex"):
+        message, hint = f"a model has no `{name}`: its values are finite", "Use a range of integers, or an `Enum`."
+    elif name in vars(builtins):
+        usable = (name for name, value in BUILTINS.items() if isinstance(value, Native) and value.call)
+        message, hint = f"`{name}` is not part of the language", f"A model can call {', '.join(usable)}."
+    else:
+        hint = suggestion(name, [*known, *BUILTINS, "True", "False", "None"], "Define it before it is used.")
+    error = Undefined(message, position, hint)
+    error.name = name
+    return error
 
 
 def read(code: Builder, name: str) -> Value:

@@ -155,7 +155,16 @@ def _reversed(code: Builder, sequence: Value, /) -> Value:
             code.refuse(f"{case.noun()} cannot be reversed", "Reverse `list(...)` or `sorted(...)` of it.")
         items = iteration.source(code, case)
         assert isinstance(items, Places)
-        return Lazy("`reversed`", lambda: iteration.backwards(items), code.tick())
+        size = code.pin(comparisons.size(code, case) or ZERO)
+
+        def start() -> Places:
+            if code.writes != writes or size.known:
+                unchanged = scalars.equals(size, comparisons.size(code, case) or ZERO)
+                code.check(unchanged, "a container is resized after `reversed` took it", hint="Reverse a copy.")
+            return iteration.backwards(items)
+
+        writes = code.writes
+        return Lazy("`reversed`", start, code.tick())
 
     return flow.split(code, code.keep(flow.present(code, sequence, "as a collection")), reverse)
 

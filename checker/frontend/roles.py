@@ -9,10 +9,12 @@ from checker.frontend import calls, statements
 from checker.frontend.annotations import annotation
 from checker.frontend.builder import Builder
 from checker.frontend.expressions import evaluate, test
+from checker.frontend.names import Undefined
 from checker.frontend.objects import Action, Binding, Claim, Class, Delivery, Function, Inbox, Role, Setup
 from checker.frontend.scalars import FALSE
 from checker.frontend.values import BOOL, NONE, Native, Scalar, Value
 from checker.ir.program import Fairness, PropertyKind
+from checker.source import BadInput
 
 _PROPERTIES = get_args(PropertyKind)
 _FOR_METHODS = "action", "message", "remedy", "property", "staticmethod", "classmethod"
@@ -25,7 +27,13 @@ def declare(code: Builder, node: ast.FunctionDef, owner: Class | None) -> Functi
     function.owner = owner
     for decorator in node.decorator_list:
         code.node = decorator
-        _decorate(code, function, decorator)
+        try:
+            _decorate(code, function, decorator)
+        except Undefined as error:
+            base = next((base for base in (owner.ancestry if owner else ()) if error.name in base.names), None)
+            if not base:
+                raise
+            raise BadInput(error.message, error.position, f"Write `{base.name}.{error.name}`.") from None
     code.node = node
     if function.role and function.binding != "method":
         code.refuse(f"a `@{function.binding}` cannot be a step", "Remove one of the decorators.")

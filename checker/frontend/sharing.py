@@ -133,6 +133,8 @@ def share(code: Builder, value: Value, place: Region) -> None:
 def link(code: Builder, source: Region, copy: Region, is_move: bool = False) -> None:
     """Makes the copy a twin of the source's twins, and of the source too unless that is about to go."""
     depth = len(source.path)
+    # From its new place it may be changed later, where nothing would know that it is a constant.
+    code.ledger.changed.add(source.home)
     pairs = [] if is_move else [(copy, source)]
     for one, other in code.sharing.twins:
         if overlap(one, source):
@@ -184,5 +186,7 @@ def finish_step(code: Builder) -> None:
 def finish_model(ledger: Ledger) -> None:
     for home, position in ledger.borrowed.items():
         if home in ledger.changed:
-            message = f"this stores a constant container in `{home.name}`, which the model also changes in place"
+            message = (
+                f"this stores a constant container in `{home.name}`, whose containers the model also changes or moves"
+            )
             raise BadInput(message, position, _COPY_HINT)

@@ -50,7 +50,8 @@ def check_names(model: Model) -> None:
         for node, scope in _code(function):
             match node:
                 case ast.Name(name) if not any(name in known for known in (scope, frame.module, BUILTINS)):
-                    raise names.undefined(name, frame.file.position(node), [*scope, *frame.module])
+                    members = function.owner.attributes() if function.owner else {}
+                    raise names.undefined(name, frame.file.position(node), [*scope, *frame.module], members)
                 case ast.Attribute(_, name, ast.Store()) if name not in fields:
                     hint = suggestion(name, fields, f"Declare it in the class, as in `{name}: bool = False`.")
                     raise frame.file.refusal(node, f"no machine declares a field `{name}`", hint)

@@ -4,6 +4,7 @@ from checker.source import BadInput
 from tests.frontend.models import action, refusal
 from tests.inline import checked
 
+SMALL = "Small = Annotated[int, range(4)]"
 MACHINE = "class M(Machine):\n    n: Small = 0\n"
 
 
@@ -42,6 +43,8 @@ def assert_refused(marked, words):
         ("for x in self.items: ^self.items.pop()", "while it is being iterated"),
         ("x = (n for n in self.items); self.n = sum(x) + ^sum(x)", "only once"),
         ("한글 = 1; self.n = 한글 + ^없음", "not defined"),
+        ("self.on = ^maybe is None", "Write `self.maybe`"),
+        ("self.on = ^true", "Did you mean `True`?"),
         ("if False: ^self.typo = 1", "no machine declares"),
         ("if False: ^missing()", "not defined"),
         ("if False: ^self.seen.pop()", "`set.pop`"),
@@ -75,6 +78,7 @@ def test_a_mistake_in_a_step(body, words):
         (MACHINE + "    @action\n    def go(self, ^n): pass\nm = M()", "needs a finite type"),
         (MACHINE + "    @^message(n)\n    def go(self): pass", "needs a channel"),
         (MACHINE + "    @^always\n    def go(self): pass", "top level"),
+        (MACHINE + "    box = Channel(1)\nclass N(M):\n    @message(^box)\n    def go(self): pass", "Write `M.box`"),
         (MACHINE + "m = M()\nX = ^m.n", "cannot read a machine's state"),
         (MACHINE + "m = M()\n@always\ndef p(): ^m.n = 1", "a property cannot assign"),
         (MACHINE + "m = M()\n@always\ndef p(): return ^choose([True])", "a property cannot choose"),
@@ -102,3 +106,13 @@ def test_a_resize_that_only_the_search_finds_is_bad_input():
     assert checked(model.format(False)).complete
     with pytest.raises(BadInput, match="resizes the list that it iterates"):
         checked(model.format(True))
+
+
+def test_a_constant_is_not_changed_by_way_of_a_second_field():
+    move = "@setup\ndef move(): m.others, m.items = m.items, []; m.others.pop()"
+    assert "constant container" in refusal(action("self.items = START", "START = [1]") + move).message
+
+
+def test_a_list_is_not_resized_behind_reversed():
+    with pytest.raises(BadInput, match="after `reversed` took it"):
+        checked(action("later = reversed(self.items); self.items.append(1); self.n = len(list(later))", SMALL))
