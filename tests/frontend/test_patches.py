@@ -52,7 +52,7 @@ def test_a_function_that_is_defined_again_keeps_its_role_and_its_place():
         ("def amuont(): return 2", "Did you mean `amount`?"),
         ("class A(M):\n    def go(self):\n        if FAST: self.rush()\n    def rush(self): pass", None),
         ("class A(M):\n    @action\n    def stop(self): pass", None),
-        ("class A(M): pass\nclass B(Machine): pass\nclass C(B): pass", "`C` changes no machine"),
+        ("class B(Machine): pass\nclass C(B): pass\nc = C()\nclass D(B): pass", "`D` changes no machine"),
     ],
 )
 def test_code_that_does_nothing_gets_a_warning(code, warning):
