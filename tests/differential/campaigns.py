@@ -38,7 +38,7 @@ def compare_protocol(case, seed):
     )
 
 
-def compare_interpreted(case, seed=0):
+def compare_code(case, *comparisons):
     try:
         graph = compare.reference_graph(case)
     except TooBig:
@@ -47,19 +47,22 @@ def compare_interpreted(case, seed=0):
         return ["bad input"]
     if (program := compare.lower(case)) is None:
         return ["refused"]
-    compare.compare_steps(program, graph)
+    for comparison in comparisons:
+        comparison(program, graph)
     return ["compared"]
 
 
+def compare_interpreted(case, seed=0):
+    return compare_code(case, compare.compare_steps)
+
+
 def compare_compiled(case, seed=0):
-    labels = compare_interpreted(case)
-    if labels == ["compared"]:
-        compare.compare_pruning(case, compare.reference_graph(case), deadlock=True)
-    return labels
+    return compare_code(case, compare.compare_steps, compare.compare_native)
 
 
 CAMPAIGNS = {
     "protocols": (protocol_case, compare_protocol),
+    "compiled-protocols": (protocol_case, compare_compiled),
     "programs": (program_case, compare_interpreted),
     "compiled-programs": (program_case, compare_compiled),
 }

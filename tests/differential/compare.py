@@ -3,12 +3,20 @@
 import collections
 import dataclasses
 import json
+import re
 from pathlib import Path
 
 from checker import frontend, pipeline
+from checker.budget import Budget
+from checker.engine import watches
+from checker.engine.compiled import Compiled
+from checker.engine.native.jit import Library
+from checker.engine.search import Search
+from checker.engine.space import StateSpace
 from checker.ir import interpreter
 from checker.ir.state import describe
 from checker.ir.types import decode_row, row_values
+from checker.prune.pruner import prune
 from checker.run import Options, Run
 from checker.source import BadInput, Word
 from tests.reference import values
@@ -40,14 +48,14 @@ def reference_graph(case, max_states=MAX_STATES):
             for args in routine.combinations():
                 graph.where(name, args)
     except values.BadInput as fault:
-        for prune in (False, True):
+        for pruned in (False, True):
             try:
-                run = check(case, None, prune=prune, exhaustive=True)
+                run = check(case, None, prune=pruned, exhaustive=True)
             except BadInput:
                 continue
             if isinstance(fault, values.Resized) and run["properties"]["no_errors"]["verdict"] == "violated":
                 continue
-            raise Mismatch("bad input is accepted", f"{fault} (prune={prune})") from None
+            raise Mismatch("bad input is accepted", f"{fault} (prune={pruned})") from None
         return None
     return graph
 
@@ -57,7 +65,7 @@ def lower(case):
     try:
         return frontend.lower(case.model, case.patches, ())
     except BadInput as refusal:
-        if case.may_refuse or (case.may_pass_limits and "the limit of" in refusal.message):
+        if case.may_refuse or (case.may_pass_limits and re.search("the limit of|too large", refusal.message)):
             return None
         raise Mismatch(f"refused: {refusal.message}", refusal) from None
 
@@ -112,6 +120,21 @@ def compare_truths(program, checker_state, model, state):
                 for args in routine.combinations()
             }
             agree("a property's truth", found, expected, subject.name)
+
+
+def compare_native(program, graph):
+    """The exact states, from the thorough pruning and the optimised code that only a long search would ask for."""
+    budget, model = Budget(None, None), graph.model
+    compiled = Compiled(prune(program, thoroughness=12).program, budget, keep_edges=False)
+    compiled.model = Library(compiled.code.text, optimise=True)
+    search = Search(compiled, budget, workers=1)
+    for _ in search.checkpoints():
+        pass
+    space = StateSpace(search)
+    found = collections.Counter(state_text(model, describe(program, space.state(n))) for n in range(space.count))
+    expected = collections.Counter(state_text(model, model.state_json(state)) for state in graph.states)
+    agree("native states", list(found - expected), list(expected - found), "each has these, and the other lacks them")
+    agree("a native step fails", space.has_found(watches.STEP_FAILS), any(graph.failures))
 
 
 def check(case, names, **options):
@@ -174,6 +197,6 @@ def title(step):
 
 def compare_pruning(case, graph, deadlock=False):
     """Compares an unpruned and a pruned run with the reference, and with each other. Returns both."""
-    plain, pruned = (compare_verdicts(case, graph, deadlock, prune=prune, exhaustive=True) for prune in (False, True))
+    plain, pruned = (compare_verdicts(case, graph, deadlock, prune=on, exhaustive=True) for on in (False, True))
     agree("warnings, pruned and unpruned", pruned["warnings"], plain["warnings"])
     return plain, pruned

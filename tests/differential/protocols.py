@@ -197,6 +197,15 @@ class Generator:
             *indent(["require(self.left != self.right)", *self.statement(Scope(group), 0.3)]),
         ]
 
+    def picky(self, group):
+        """An action with many combinations of arguments, most of which it turns down."""
+        scope, wide = Scope(group), "Annotated[int, range(-3, 6)]"
+        tests = ["p * q == 4", "p + q == self.stage and p > 2", "p == q == self.stage", "p % 4 == 3 and q // 2 == -1"]
+        lines = [f"require({self.pick(tests)})", f"if p {self.pick(['==', '>'])} {self.pick([-2, 1, 2, 3])}:"]
+        lines += indent(self.statement(scope, 0.3))
+        lines.insert(0, "assert p + q < 10 or self.stage == 0" if self.chance(self.risk) else "pass")
+        return ["", '@action(fair="weak")', f"def picky(self, p: {wide}, q: {wide}) -> None:", *indent(lines)]
+
     def message(self, group, name):
         scope, lines, options = Scope(group, group.messages[name]), [], self.pick(group.channels)
         if self.chance(0.3):
@@ -218,6 +227,7 @@ class Generator:
         stages = self.pick([0, 1, 1, 2, 2, 3] if group.messages and group.name != "a" else [1, 2, 2, 3])
         lines += [line for number in range(stages) for line in self.action(group, number, stages)]
         lines += self.twins(group) if self.chance(0.08) else []
+        lines += self.picky(group) if self.chance(0.05) else []
         lines += [line for name in group.messages for line in self.message(group, name)]
         return ["", "", f"class {group.name.upper()}(Machine):", *indent(lines)]
 

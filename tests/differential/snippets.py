@@ -152,19 +152,16 @@ peers = [Peer() for _ in range(2)]
 """
 
 
-def folded(snippet, seed, at_top_level=False):
-    """The snippet with constants in locals for some of its fields, or for all of them and run as the model is read."""
+def folded(snippet, seed):
+    """The snippet with some of its fields turned into locals that start as constants."""
     rng, statements = random.Random(seed), ast.parse(snippet).body
     top = "\n".join(ast.unparse(statement) for statement in statements if is_top_level(statement))
     body = "\n".join(ast.unparse(statement) for statement in statements if not is_top_level(statement))
-    names = [name for name in FIELDS if re.search(rf"\bm\.{name}\b", body) and (at_top_level or rng.random() < 0.7)]
+    names = [name for name in FIELDS if re.search(rf"\bm\.{name}\b", body) and rng.random() < 0.7]
     for name in names:
         body = f"my_{name} = {FIELDS[name][1](rng)}\n" + re.sub(rf"\bm\.{name}\b", f"my_{name}", body)
     fields, results = (f"({''.join(f'{prefix}{name}, ' for name in names)})" for prefix in ("m.", "my_"))
-    if not at_top_level:
-        return f"{top}\n{body}\n{fields} = {results}"
-    function = "def compute():\n" + textwrap.indent(f"{body}\nreturn {results}", "    ")
-    return f"{top}\n{function}\nRESULTS = compute()\n{fields} = RESULTS"
+    return f"{top}\n{body}\n{fields} = {results}"
 
 
 def is_top_level(statement):

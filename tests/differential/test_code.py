@@ -5,16 +5,22 @@ import pytest
 from checker import frontend
 from checker.source import BadInput
 from tests.differential import corpus
-from tests.differential.campaigns import compare_compiled, compare_interpreted, program_case
+from tests.differential.campaigns import compare_compiled, compare_interpreted, compare_protocol, program_case
 from tests.differential.cases import Case
-from tests.differential.snippets import model_of
+from tests.differential.snippets import folded, model_of
 
+ACCEPTED = list(corpus.snippets("accepted"))
 MODELS = dict(corpus.models())
 
 
-@pytest.mark.parametrize("snippet", list(corpus.snippets("accepted")))
+@pytest.mark.parametrize("snippet", ACCEPTED)
 def test_the_subset_is_accepted_and_exact(snippet):
     assert compare_interpreted(Case(model_of(snippet))) == ["compared"]
+
+
+@pytest.mark.parametrize("snippet", ACCEPTED[::8])
+def test_constants_fold_to_the_same_answers(snippet):
+    assert compare_interpreted(Case(model_of(folded(snippet, seed=len(snippet)), samples=3))) == ["compared"]
 
 
 @pytest.mark.parametrize("snippet", list(corpus.snippets("exact_or_refused")))
@@ -31,7 +37,11 @@ def test_code_outside_the_subset_is_refused_with_its_place(snippet):
 
 @pytest.mark.parametrize("title", MODELS)
 def test_whole_models(title):
-    assert compare_compiled(MODELS[title]) == ["compared"] or MODELS[title].may_refuse
+    case = MODELS[title]
+    if compare_interpreted(case) == ["compared"]:
+        assert "compared" in compare_protocol(case, seed=0)
+    else:
+        assert case.may_refuse
 
 
 @pytest.mark.parametrize(("compare", "seeds"), [(compare_interpreted, range(150)), (compare_compiled, range(150, 170))])
