@@ -3,13 +3,15 @@
 from tests.differential import compare, programs, protocols
 from tests.differential.cases import Case
 from tests.differential.snippets import folded, model_of
+from tests.prune import loose_models
 from tests.reference.search import TooBig
 
 REDUCTIONS = ("dead_steps", "dead_branches", "narrowed_steps", "invariants", "independent_steps")
 
 
 def protocol_case(seed):
-    return Case(protocols.generate(seed))
+    # Loosely coupled machines are where the reduction of orderings has most to get wrong.
+    return Case(loose_models.generate(seed) if seed % 5 == 4 else protocols.generate(seed))
 
 
 def program_case(seed):
