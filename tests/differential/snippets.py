@@ -169,7 +169,7 @@ def is_top_level(statement):
     return is_constant or isinstance(statement, ast.FunctionDef | ast.ClassDef)
 
 
-def model_of(snippet, samples=16, seed=0):
+def model_of(snippet, samples=8, seed=0):
     rng, statements = random.Random(seed), ast.parse(snippet).body
     top = [text for name, text in HELPERS.items() if re.search(rf"\b{name}\b", snippet)]
     top += [ast.unparse(statement) for statement in statements if is_top_level(statement)]

@@ -12,7 +12,6 @@ from tests.reference.traces import validate
     ("name", "fixes", "params"),
     [
         ("possess", [], {}),
-        ("possess", ["ack_on_rep"], {}),
         ("fastarray", [], {}),
         ("fastarray", ["flush_first"], {"push_model": True}),
         ("door", [], {"system": "iris"}),

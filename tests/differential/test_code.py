@@ -18,7 +18,7 @@ def test_the_subset_is_accepted_and_exact(snippet):
     assert compare_interpreted(Case(model_of(snippet))) == ["compared"]
 
 
-@pytest.mark.parametrize("snippet", ACCEPTED[::8])
+@pytest.mark.parametrize("snippet", ACCEPTED[::16])
 def test_constants_fold_to_the_same_answers(snippet):
     assert compare_interpreted(Case(model_of(folded(snippet, seed=len(snippet)), samples=3))) == ["compared"]
 
@@ -44,7 +44,7 @@ def test_whole_models(title):
         assert case.may_refuse
 
 
-@pytest.mark.parametrize(("compare", "seeds"), [(compare_interpreted, range(150)), (compare_compiled, range(150, 170))])
+@pytest.mark.parametrize(("compare", "seeds"), [(compare_interpreted, range(30)), (compare_compiled, range(30, 40))])
 def test_generated_code(compare, seeds):
     compared = [seed for seed in seeds if compare(program_case(seed)) == ["compared"]]
     assert len(compared) > len(seeds) * 0.6

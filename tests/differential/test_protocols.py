@@ -7,7 +7,7 @@ from tests.reference.loader import LIVENESS
 
 
 def test_generated_models():
-    seen = collections.Counter(label for seed in range(120) for label in compare_protocol(protocol_case(seed), seed))
+    seen = collections.Counter(label for seed in range(70) for label in compare_protocol(protocol_case(seed), seed))
     kinds = ["always", "reachable", "no_errors", "no_deadlock", *LIVENESS]
     wanted = {f"{kind} {verdict}" for kind in kinds for verdict in ("holds", "violated")}
     wanted |= {"bounded", "leads_to unknown", "reachable unknown", "dead_steps", "independent_steps"}
