@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import sys
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -34,10 +36,19 @@ dial = Dial()
 """
 
 
+def processor_time(command: Sequence[str]) -> Measurement:
+    """Unlike the time on the clock, this hardly depends on what else the machine is doing."""
+    before = os.times()
+    run = measure(command, statuses=(0, 1, 3))
+    after = os.times()
+    used = after.children_user + after.children_system - before.children_user - before.children_system
+    return replace(run, seconds=used)
+
+
 def both_ways(spec: Path, flags: Sequence[str], out: Path, rounds: int) -> tuple[Measurement, Measurement]:
     """The pruned and the unpruned run, as whole processes."""
-    command = [*CHECKER, "verify", str(spec), "--json", "--out", str(out), *flags]
-    jobs = {flag: partial(measure, command + flag.split(), statuses=(0, 1, 3)) for flag in ("", "--no-prune")}
+    command = [*CHECKER, "verify", str(spec), "--json", "--workers", "1", "--out", str(out), *flags]
+    jobs = {flag: partial(processor_time, command + flag.split()) for flag in ("", "--no-prune")}
     pruned, plain = in_turns(jobs, rounds).values()
     return pruned, plain
 
@@ -48,7 +59,7 @@ def states(run: Measurement) -> int:
 
 def costs(words: Sequence[str], out: Path, rounds: int) -> bool:
     """Whether every spec stays within a quarter more time, or within the cost of importing z3."""
-    imports = {code: partial(measure, [sys.executable, "-c", code]) for code in ("import z3", "pass")}
+    imports = {code: partial(processor_time, [sys.executable, "-c", code]) for code in ("import z3", "pass")}
     with_z3, bare = in_turns(imports, 2 * rounds).values()
     z3_seconds = with_z3.seconds - bare.seconds
     print(f"importing z3: {z3_seconds:.3f} s\n{'spec':48} pruned  --no-prune  extra  allowed")

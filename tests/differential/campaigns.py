@@ -14,6 +14,10 @@ def protocol_case(seed):
     return Case(loose_models.generate(seed) if seed % 5 == 4 else protocols.generate(seed))
 
 
+def loose_case(seed):
+    return Case(loose_models.generate(seed))
+
+
 def program_case(seed):
     wild = seed % 3 == 0
     snippet = programs.generate(seed, wild)
@@ -65,6 +69,7 @@ def compare_compiled(case, seed=0):
 CAMPAIGNS = {
     "protocols": (protocol_case, compare_protocol),
     "compiled-protocols": (protocol_case, compare_compiled),
+    "loose-protocols": (loose_case, compare_protocol),
     "programs": (program_case, compare_interpreted),
     "compiled-programs": (program_case, compare_compiled),
 }
