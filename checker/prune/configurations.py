@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -19,6 +19,8 @@ from checker.source import BadInput, Position, Word
 MAX_RUNS = 10_000
 # Trying this many combinations one by one is quicker than loading z3.
 _FEW = 512
+# z3 finds solutions one at a time, so past this many they are likely to be found sooner by cases.
+_DENSE = 128
 _EFFORT = 8_000_000
 
 Choice: TypeAlias = tuple[int, ...]
@@ -83,16 +85,34 @@ def _allowed(axes: Sequence[Axis], text: Word) -> Iterator[Choice]:
 
 
 def _solutions(terms: Terms, solver: Solver, condition: Value) -> Iterator[dict[Term, int]]:
-    """Each way to satisfy the condition, over just the symbols that it reads."""
+    """Ways to satisfy the condition that do not overlap. A symbol that one leaves out may have any value."""
     symbols = list(terms.symbols_in(support(condition)))
-    if math.prod(symbol.high + 1 for symbol in symbols) > _FEW:
-        for found in solver.solutions([condition], symbols):
-            yield dict(zip(symbols, found, strict=True))
-        return
-    for tried in itertools.product(*(range(symbol.high + 1) for symbol in symbols)):
-        chosen = dict(zip(symbols, tried, strict=True))
-        if terms.substitution(chosen)(condition) == 1:
-            yield chosen
+    if math.prod(symbol.high + 1 for symbol in symbols) <= _FEW:
+        return iter(_by_cases(terms, condition, symbols))
+    by_z3 = (dict(zip(symbols, found, strict=True)) for found in solver.solutions([condition], symbols))
+    first = list(itertools.islice(by_z3, _DENSE))
+    if len(first) == _DENSE:
+        with suppress(GaveUp), terms.effort.at_most(_EFFORT // 4):
+            return iter(_by_cases(terms, condition, symbols))
+    return itertools.chain(first, by_z3)
+
+
+def _by_cases(terms: Terms, condition: Value, symbols: Sequence[Term]) -> list[dict[Term, int]]:
+    """Fixes one symbol at a time until the condition folds. It stops once there are too many runs."""
+    found: list[dict[Term, int]] = []
+    pending: list[tuple[Value, dict[Term, int]]] = [(condition, {})]
+    runs = 0
+    while pending and runs <= MAX_RUNS:
+        rest, chosen = pending.pop()
+        if isinstance(rest, Term):
+            symbol = next(terms.symbols_in(rest.support))
+            for place in reversed(range(symbol.high + 1)):
+                terms.effort.spend(5)
+                pending.append((terms.substitution({symbol: place})(rest), chosen | {symbol: place}))
+        elif rest:
+            found.append(chosen)
+            runs += math.prod(symbol.high + 1 for symbol in symbols if symbol not in chosen)
+    return found
 
 
 def _scalar(terms: Terms, axis: Axis, place: Value, enums: Sequence[EnumType]) -> Scalar:

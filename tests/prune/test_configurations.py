@@ -30,7 +30,7 @@ def by_python(text):
     return list(filter(allows, itertools.product(*(range(len(axis.values)) for axis in AXES))))
 
 
-@pytest.fixture(params=["one by one", "by z3"])
+@pytest.fixture(params=["by cases", "by z3"])
 def either_way(request, monkeypatch):
     if request.param == "by z3":
         monkeypatch.setattr(module, "_FEW", 0)
@@ -112,10 +112,18 @@ def test_a_billion_combinations_cost_the_few_that_are_allowed():
     assert configurations(axes, Word(chain)) == [(0,) * (30 - ones) + (1,) * ones for ones in range(31)]
 
 
-@pytest.mark.parametrize("where", [None, Word("F0 or F1")])
+@pytest.mark.parametrize("where", [None, Word("F0 or F1"), Word(" + ".join(f"F{n}" for n in range(30)) + " < 9")])
 def test_too_many_runs_are_refused(where):
     with pytest.raises(BadInput, match="more than 10,000 runs"):
         configurations([Axis(f"F{n}", (False, True)) for n in range(30)], where)
+
+
+@pytest.mark.parametrize("effort", [8_000_000, 400_000], ids=["by cases", "by z3 when that gives up"])
+def test_hundreds_of_solutions_are_each_found_once(effort, monkeypatch):
+    monkeypatch.setattr(module, "_EFFORT", effort)
+    axes = [Axis(name, tuple(range(140))) for name in "AB"]
+    expected = [(a, b) for a in range(140) for b in range(140) if a ^ b == 1]
+    assert configurations(axes, Word("A ^ B == 1")) == expected
 
 
 def test_a_matrix_with_no_where_keeps_its_order():
