@@ -115,3 +115,19 @@ def test_a_missing_extra_is_named(monkeypatch):
     done = checker("verify", "door.yml", "--cluster", "local")
     assert done.status == 2
     assert "[cluster]" in done.err
+
+
+def test_a_cluster_with_no_worker_is_given_up_on(farm, monkeypatch):
+    monkeypatch.setattr("checker.runner.cluster._NO_WORKERS_SECONDS", 0.2)
+    done = checker("verify", "door.yml", "--cluster", farm[1])
+    assert done.status == 2
+    assert "has had no worker" in done.err
+
+
+def test_a_worker_with_another_version_is_refused(farm, monkeypatch):
+    _, address, add_worker = farm
+    add_worker()
+    monkeypatch.setattr("checker.runner.cluster.__version__", "0.0.1")
+    done = checker("verify", "door.yml", "--cluster", address)
+    assert done.status == 2
+    assert "this machine has 0.0.1" in done.err
