@@ -169,9 +169,12 @@ class _Pruner:
             for step, pruned in live.items():
                 if dead := self._dead_code.dead_arms(step):
                     live[step] = replace(pruned, body=dead_code.without(step.body, dead))
+                    # A helper is inlined at each call, and the report speaks of its source line in all of them.
+                    kept = {(arm[1], origin) for arm, origin in dead_code.branches(step) if arm not in dead}
                     branches += [
                         DeadBranch(step.title, origin.text, taken, origin.position.file, origin.position.line)
                         for (_, taken), origin in dead.items()
+                        if (taken, origin) not in kept
                     ]
         return list(dict.fromkeys(branches))
 

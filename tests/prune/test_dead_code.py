@@ -177,6 +177,12 @@ def test_a_dead_branch_is_dropped():
     assert stored == {"m.y"}
 
 
+def test_a_helper_s_branch_is_not_reported_dead_if_another_call_takes_it():
+    helper = "m = M()\ndef mark(differ: bool) -> None:\n    if differ:\n        m.x = 1"
+    source = model(FLIP_BOTH, "s(): mark(self.a != self.b); mark(self.a)", tail=helper)
+    assert pruned_soundly(source)[0].pruning.dead_branches == []
+
+
 def test_a_branch_that_is_rarely_taken_is_kept(walks):
     source = model(RARE, "s(): if self.far == 150:\n    self.x = 5\nelse:\n    require(False)")
     assert pruned_soundly(source)[0].pruning.dead_branches == []
