@@ -192,6 +192,7 @@ def _write_case(code: Builder, layout: Layout, slot: Scalar, value: Value) -> No
                 write(code, part, slot, item)
         case ListLayout() | TableLayout(), Container() if value.sort == layouts.sort_of(layout):
             sharing.use(code, value)
+            code.spend(4)
             if value.stored and same_type(value.stored[0], layout):
                 _copy_cells(code, value.stored[0], value.stored[1], layout, slot)
             elif isinstance(layout, ListLayout):

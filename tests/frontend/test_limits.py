@@ -30,6 +30,10 @@ TOO_LARGE = {
     "a file": ("#" * (limits.FILE_BYTES + 1), "longer"),
     "a tuple": (doubling("T0 = ()", "T{0} = T{1}, T{1}"), "tuple may hold"),
     "nested lists": (doubling("L0 = [0]", "L{0} = [L{1}, L{1}]") + "X = L40 == L40", "too large"),
+    "nested lists in cells": (
+        action("x = []\nif self.on: x.append(L40)", doubling("L0 = [0]", "L{0} = [L{1}, L{1}]")),
+        "too large",
+    ),
     "a list in itself": ("X = []\nX.append(X)\nY = X == X", "too deeply"),
     "inlining": (action("f40()", doubling("def f0(): m.n = 1", "def f{0}(): f{1}(); f{1}()")), "too large"),
     "calls": (action("f99()", doubling("def f0(): pass", "def f{0}(): f{1}()", 99)), "deep"),
