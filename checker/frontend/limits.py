@@ -19,8 +19,9 @@ CHANNEL_CAPACITY = 10_000
 WAITING_MESSAGES = 2**16
 # Of one loop, multiplied by those of the loops around it.
 LOOP_TURNS = 100_000_000
-# Of one action or property, and the options of one `choose`.
+# Of one action, and the options of one `choose`.
 COMBINATIONS = 1_000_000_000
+PROPERTY_COMBINATIONS = 1_000_000
 # Expressions and statements, with calls inlined. A model gets more for each character of its text.
 OPERATIONS = 300_000
 OPERATIONS_PER_CHARACTER = 20

@@ -69,13 +69,13 @@ def _declarations(function: Function) -> dict[str, Callable[[], Layout]]:
     return makers
 
 
-def _arguments(function: Function, are_enumerated: bool) -> list[_Argument]:
+def _arguments(function: Function, most: int | None) -> list[_Argument]:
     args = [_Argument(name, make()) for name, make in _declarations(function).items()]
-    if are_enumerated:
+    if most:
         # Counting the values of a very wide type would itself take too long.
         is_wide = any(layouts.width(arg.layout) > 1000 for arg in args)
-        if is_wide or math.prod(types.count(arg.slot.type) for arg in args) > limits.COMBINATIONS:
-            message = f"the arguments of `{function.name}` have more than {limits.COMBINATIONS:,} combinations"
+        if is_wide or math.prod(types.count(arg.slot.type) for arg in args) > most:
+            message = f"the arguments of `{function.name}` have more than {most:,} combinations"
             raise _refusal(function, message, "Each is tried in every state. Give them smaller types.")
     return args
 
@@ -177,7 +177,10 @@ class Lowering:
         fairness: Fairness,
         handler: Value | None,
     ) -> Step:
-        machine, args = Var("self", 0, machines.size - 1), _arguments(function, kind == "action")
+        machine, args = (
+            Var("self", 0, machines.size - 1),
+            _arguments(function, limits.COMBINATIONS if kind == "action" else None),
+        )
 
         def lower(code: Builder) -> None:
             values = [scalars.settled(machine, machines), *(arg.value(code) for arg in args)]
@@ -206,7 +209,7 @@ class Lowering:
     def _property(self, function: Function, claim: Claim) -> Property:
         if function.name in _BUILT_IN_PROPERTIES:
             raise _refusal(function, f"`{function.name}` is a built-in property", "Give this another name.")
-        args = _arguments(function, are_enumerated=True)
+        args = _arguments(function, limits.PROPERTY_COMBINATIONS)
 
         def predicate(judged: Function) -> Predicate:
             names = [parameter.arg for parameter in judged.parameters]

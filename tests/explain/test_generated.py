@@ -9,6 +9,7 @@ from tests.differential import compare
 from tests.differential.campaigns import protocol_case
 from tests.differential.cases import Case
 from tests.inline import IMPORTS
+from tests.reference import values
 from tests.reference.search import Graph, TooBig
 from tests.reference.traces import find_args, replay, validate
 
@@ -80,7 +81,7 @@ def check_case(case, seed):
         names = [*graph.model.properties, "no_deadlock"]
         options = {"prune": seed % 2 == 0, "exhaustive": True}
         raw = compare.check(case, names, **options)
-    except (TooBig, BadInput):
+    except (TooBig, BadInput, values.BadInput):
         return
     told = compare.check(case, names, explain=True, counterexamples=2, **options)
     for name, outcome in told["properties"].items():

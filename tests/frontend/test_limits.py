@@ -44,6 +44,7 @@ TOO_LARGE = {
     ),
     "a field": (FIELD.format("set[Annotated[int, range(10**12)]]"), "cells"),
     "machines": ("class M(Machine): pass\nms = [M() for _ in range(10_001)]", "machines"),
+    "a property's arguments": ("@always\ndef p(n: Annotated[int, range(10**7)]) -> bool: return True", "combinations"),
     "arguments": (ARGUMENT.format("10**12"), "combinations"),
 }
 LONG = {
