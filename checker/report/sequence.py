@@ -175,7 +175,7 @@ def _title(story: Story) -> list[Line]:
 
 
 def _wrapped(lines: list[Line], columns: int) -> list[Line]:
-    return [line._replace(text=part) for line in lines for part in wrap(line.text, columns, 4)]
+    return [line._replace(text=part) for line in lines for part in wrap(line.text, columns, 8)]
 
 
 def _widest(lines: list[Line]) -> float:

@@ -8,7 +8,7 @@ from checker.source import BadInput
 from tests.differential import compare
 from tests.differential.campaigns import protocol_case
 from tests.differential.cases import Case
-from tests.inline import IMPORTS
+from tests.inline import CASES, IMPORTS
 from tests.reference import values
 from tests.reference.search import Graph, TooBig
 from tests.reference.traces import find_args, replay, validate
@@ -116,7 +116,12 @@ def check_until_seen(make_case, seeds, wanted):
 
 
 def test_stories_and_causes_of_protocols():
-    check_until_seen(protocol_case, range(33, 200), {"reordered", "another cause", "needs a loss: True"})
+    check_until_seen(protocol_case, range(33, 200), {"reordered", "another cause", "needs a loss: False"})
+
+
+def test_a_bug_that_needs_a_loss():
+    """Generated protocols seldom have one."""
+    assert "needs a loss: True" in set(check_case(Case((CASES / "door.py").read_text(encoding="utf-8")), 0))
 
 
 def test_points_of_no_return_in_mazes():
