@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import ctypes
 import math
+import os
 import signal
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+from types import FrameType
 from typing import TypeVar
 
 from checker.result.verdicts import Stop
@@ -32,6 +34,20 @@ class Stopped(BaseException):
     def __init__(self, reason: Stop = "timeout") -> None:
         super().__init__(reason)
         self.reason = reason
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def spare_memory() -> int:
+    """Most of what is free. In a container, psutil sees the host's memory."""
+    import psutil
+
+    free = int(psutil.virtual_memory().available)
+    if _CONTAINER_LIMIT.exists() and (limit := _CONTAINER_LIMIT.read_text().strip()).isdigit():
+        free = min(free, int(limit) - _RUNTIME_BYTES)
+    return free * 4 // 5
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:
@@ -55,10 +71,10 @@ class Budget:
         self._max_memory = max_memory
         # Native code polls this, and returns when it is set.
         self.halt = ctypes.c_int64(0)
-        self._interrupt_waits = False
+        self._waiting_interrupt: Callable[[], object] | None = None
 
     def check(self) -> None:
-        self._raise_waiting_interrupt()
+        self._deliver_interrupt()
         if time.monotonic() >= self.deadline:
             raise Stopped("timeout")
 
@@ -86,12 +102,7 @@ class Budget:
     def _memory_allowed(self) -> int:
         if self._max_memory is not None:
             return max(self._max_memory - _RUNTIME_BYTES, self._max_memory // 4)
-        import psutil
-
-        free = int(psutil.virtual_memory().available)
-        if _CONTAINER_LIMIT.exists() and (limit := _CONTAINER_LIMIT.read_text().strip()).isdigit():
-            free = min(free, int(limit) - _RUNTIME_BYTES)
-        return free * 4 // 5
+        return spare_memory()
 
     def run_native(self, calls: Sequence[Callable[[], T]], on_tick: Callable[[], None] | None = None) -> list[T]:
         """Runs calls that poll `halt`, a thread each. All have returned by the time that this does, or raises."""
@@ -120,24 +131,28 @@ class Budget:
             if on_tick:
                 on_tick()
 
-    def _raise_waiting_interrupt(self) -> None:
-        if self._interrupt_waits:
-            self._interrupt_waits = False
-            raise KeyboardInterrupt
+    def _deliver_interrupt(self) -> None:
+        waiting, self._waiting_interrupt = self._waiting_interrupt, None
+        if waiting:
+            waiting()
 
     @contextmanager
     def deferring_interrupts(self) -> Iterator[None]:
         """Ctrl-C waits for the next `check`, or the block's end. For code that must not be left half done."""
-        is_main = threading.current_thread() is threading.main_thread()
-        if not (is_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler):
+        handler = signal.getsignal(signal.SIGINT)
+        if not callable(handler) or threading.current_thread() is not threading.main_thread():
             yield
             return
-        signal.signal(signal.SIGINT, lambda *_: setattr(self, "_interrupt_waits", True))
+
+        def defer(number: int, frame: FrameType | None) -> None:
+            self._waiting_interrupt = partial(handler, number, frame)
+
+        signal.signal(signal.SIGINT, defer)
         try:
             yield
         finally:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
-            self._raise_waiting_interrupt()
+            signal.signal(signal.SIGINT, handler)
+            self._deliver_interrupt()
 
     @contextmanager
     def interrupting(self) -> Iterator[None]:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import ctypes
-import os
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from checker.budget import Budget, Stopped
+from checker.budget import Budget, Stopped, core_count
 from checker.engine.compiled import Compiled
 from checker.engine.native.memory import Buffer
 from checker.engine.records import SearchRecord, Status
@@ -20,10 +19,6 @@ from checker.run import Progress
 NARROW = 8192
 # A search that is smaller than this is never stopped early: the rest of it costs next to nothing.
 FIRST_CHECKPOINT = 1 << 16
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Search:

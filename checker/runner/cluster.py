@@ -14,13 +14,13 @@ from functools import partial
 from typing import Any
 
 from checker import __version__
-from checker.budget import in_background
+from checker.budget import core_count, in_background
 from checker.result.verdicts import Failure, RunResult
 from checker.run import Options, Run
 from checker.runner.attempt import failed
 from checker.runner.batch import Batch
 from checker.runner.child import Child
-from checker.runner.local import core_count, share_of_memory
+from checker.runner.local import share_of_memory
 from checker.source import BadInput
 
 _CONNECT_SECONDS = 3

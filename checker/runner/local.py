@@ -6,7 +6,6 @@ This process works through the runs itself. A child takes one only when it has s
 from __future__ import annotations
 
 import contextlib
-import os
 import signal
 import threading
 import time
@@ -16,6 +15,7 @@ from dataclasses import replace
 from functools import partial
 from types import FrameType
 
+from checker.budget import core_count, spare_memory
 from checker.result.verdicts import RunResult
 from checker.run import Options, Run
 from checker.runner.attempt import OnProgress, attempt
@@ -30,17 +30,10 @@ _SLOW_SECONDS = 1.0
 # How long an interrupted child has to report what it found.
 _GRACE_SECONDS = 0.6
 _POLL_SECONDS = 0.05
-_SHARE_OF_FREE_MEMORY = 0.8
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def share_of_memory(runs_at_once: int) -> int:
-    import psutil
-
-    return int(psutil.virtual_memory().available * _SHARE_OF_FREE_MEMORY) // runs_at_once
+    return spare_memory() // runs_at_once
 
 
 class LocalPool:

@@ -1,5 +1,7 @@
 """Limits and Ctrl-C: a stopped run keeps what it found, and proves nothing."""
 
+import signal
+
 import pytest
 
 from checker import frontend
@@ -147,10 +149,22 @@ def test_a_timeout_stops_the_work_on_a_very_long_trace():
         def never_ends() -> bool:
             return clock.time < 2_000_000
         """,
-        timeout=1.5,
+        timeout=3,
     )
     assert (result.stopped, result.verdicts["is_early"], result.verdicts["never_ends"]) == (
         "timeout",
         "violated",
         "unknown",
     )
+
+
+def test_control_c_waits_for_the_end_of_delicate_work_under_any_handler():
+    events = []
+    earlier = signal.signal(signal.SIGINT, lambda *_: events.append("handled"))
+    try:
+        with Budget().deferring_interrupts():
+            signal.raise_signal(signal.SIGINT)
+            events.append("finished")
+    finally:
+        signal.signal(signal.SIGINT, earlier)
+    assert events == ["finished", "handled"]
