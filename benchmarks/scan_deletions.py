@@ -89,8 +89,14 @@ class _Project:
         properties = Properties(project)
         properties.all = [each for each in properties.all if self._is_served(subject, each)]
         findings = findings_among(find_suspects(project, properties, skipped), self._judge, skipped)
-        lines = {(each.rule, at.file, at.line, each.name) for each in findings for at in (each.site, *each.others)}
-        return set(lines), set(skipped)
+        # An error says all that a warning does, so only the step from a warning to an error is news.
+        lines: set[object] = {
+            (each.rule, level, at.file, at.line, each.name)
+            for each in findings
+            for level in (each.level, "warning")
+            for at in (each.site, *each.others)
+        }
+        return lines, set(skipped)
 
 
 def _each(files: Files) -> Iterator[Declarations]:

@@ -76,8 +76,12 @@ def has_no_outside_caller(usage: Usage, function: Function) -> bool:
         return False
     if not declarations:
         return project.is_game and not project.is_class(function.scope)
-    is_plain = all(each.specifiers is None and not each.virtual for each in declarations)
-    return is_plain and (project.is_game or all(each.private for each in declarations))
+    if any(each.specifiers is not None for each in declarations):
+        return False
+    if any(each.virtual for each in declarations):
+        # Older code overrides the engine's methods without saying so, but then calls them.
+        return project.is_game and "Super" not in function.words
+    return project.is_game or all(each.private for each in declarations)
 
 
 def is_editor_button(usage: Usage, function: Function) -> bool:

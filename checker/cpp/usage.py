@@ -55,7 +55,7 @@ class Usage:
         return self._users.keys()
 
     @cached_property
-    def _libraries(self) -> set[str]:
+    def libraries(self) -> set[str]:
         """Long files that name nothing of Unreal's. Their `Clear` or `Render` is not the game's."""
         files = Counter(each.file for each in self.project.functions)
         unreal = {each.file for each in self.users_of(filter(_UNREAL_NAME.match, self.words))}
@@ -78,7 +78,7 @@ class Usage:
         while latest and levels:
             words = {word for function in latest for word in _called_as(function)} - seen
             seen |= words
-            latest = {each for each in self.users_of(words) if each.file not in self._libraries} - found
+            latest = {each for each in self.users_of(words) if each.file not in self.libraries} - found
             found |= latest
             levels -= 1
         return found

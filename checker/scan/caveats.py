@@ -8,9 +8,16 @@ from checker.cpp.declarations import Function
 from checker.cpp.roles import has_no_outside_caller, is_multicast
 from checker.cpp.usage import Usage
 from checker.scan.entries import Entered
+from checker.scan.flow.orders import is_marked
+from checker.scan.flow.paths import Path
+from checker.scan.flow.steps import Manner, Op
+from checker.scan.lifecycle import when_harmless
+from checker.scan.walk.engine import IS_LOCAL
 
-_SETS_UP = re.compile(r"(Server_?|Auth(ority)?_?)?(Init(iali[sz]e)?|Set[Uu]p)(?![a-z])\w*")
 _WIDGET = re.compile(r"U(Common)?(User|Activatable)Widget")
+_TURN = re.compile(r"`(.*)` is (true|false)")
+_NAME = re.compile(r"[^\W\d]\w*")
+_LOOKS_INSIDE = re.compile(r"[\w>][(\[]|->|%|[^\d\s]\.|\.[^\W\df]")
 
 
 class Caveats(NamedTuple):
@@ -29,25 +36,51 @@ class CaveatFinder:
         self._sends_multicast = cache(self._calls_own_multicast)
 
     def of(self, entered: Entered) -> Caveats:
-        entry, change = entered.function, entered.path.change
-        functions = [each.function for each in (*change.calls, change.site)]
-        either = ""
-        if any(map(self._is_multicast, functions)):
-            either = "every client runs the multicast"
-        elif _SETS_UP.fullmatch(entry.name) and not entry.name.endswith("_Implementation"):
-            # Its callers are Blueprints or other code, which as a rule have just made the object.
-            either = "it runs only while the object spawns"
-        elif any(map(_WIDGET.fullmatch, self._project.lineage(entry.scope))):
-            either = "the widget runs only on clients"
-        elif self._is_dead(entry, is_held=bool(change.holder.type)):
-            either = f"nothing calls {entry.name}"
-        unwoken = ""
-        if any(map(self._sends_multicast, functions)):
-            unwoken = "the multicast reopens its channel"
-        elif entered.is_woken_by_tick:
-            unwoken = "its tick keeps it awake"
-        unmarked = "the two arrays' keys differ" if change.replaces_key else ""
-        return Caveats(either or unmarked, either or unwoken)
+        either = self._in_any_case(entered.function, entered.path)
+        return Caveats(either or self._if_unmarked(entered), either or self._if_unwoken(entered))
+
+    def _in_any_case(self, entry: Function, path: Path) -> str:
+        change = path.change
+        if any(map(self._is_multicast, _functions(path))):
+            return "every client runs the multicast"
+        if moment := when_harmless(self._usage, entry, change):
+            return moment
+        if any(map(_WIDGET.fullmatch, self._project.lineage(entry.scope))):
+            return "the widget runs only on clients"
+        if self._is_dead(entry, is_held=bool(change.holder.type)):
+            return f"nothing calls {entry.name}"
+        return "the value is in range already" if change.manner is Manner.CLAMPS else ""
+
+    def _if_unwoken(self, entered: Entered) -> str:
+        if any(map(self._sends_multicast, _functions(entered.path))):
+            return "the multicast reopens its channel"
+        if entered.prospects.is_woken_by_tick:
+            return "its tick keeps it awake"
+        return "its tick or timer wakes it soon after" if entered.prospects.may_be_woken else ""
+
+    def _if_unmarked(self, entered: Entered) -> str:
+        change, forks = entered.path.change, entered.path.forks
+        if change.manner is Manner.REPLACES_ARRAY:
+            return "the two arrays' keys differ"
+        if change.manner is Manner.BY_UNSEEN_METHOD:
+            return "its type is a FastArray, which makes its own marks"
+        if change.manner is Manner.AFTER_GROWTH and is_marked(entered.path.order):
+            return "the item is one of those just added"
+        if entered.prospects.may_be_marked:
+            return "its tick or timer marks it soon after"
+        turns = [(fork, turn) for fork in forks or () if (turn := _TURN.fullmatch(fork.text))]
+        for fork, turn in turns[-1:]:
+            if not self._is_plain(turn[1], fork.function):
+                return f"`{turn[1]}` is never {turn[2]} on this path"
+        return "there is nothing left to remove" if forks == () and change.op is Op.REMOVE else ""
+
+    def _is_plain(self, condition: str, function: str) -> bool:
+        """Whether a condition asks only of its function's parameters and members, and so can surely go either way."""
+        condition = condition.replace(f"{IS_LOCAL}()", "")
+        names = "|".join(_NAME.findall(condition))
+        declaration = re.compile(rf"[\w>][\s*&]+(?<!else )(?:{names})\s*=(?!=)")
+        has_local = any(declaration.search(each.body) for each in self._titled(function))
+        return not (has_local or _LOOKS_INSIDE.search(condition))
 
     def _has_no_caller(self, entry: Function, is_held: bool) -> bool:
         # A FastArray's method is judged with no holder only when no call of it was found, whatever else has its name.
@@ -68,3 +101,7 @@ class CaveatFinder:
             for word in function.words
             for callee in project.named.get(f"{word}_Implementation", ())
         )
+
+
+def _functions(path: Path) -> list[str]:
+    return [each.function for each in (*path.change.calls, path.change.site)]

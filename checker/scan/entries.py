@@ -8,9 +8,9 @@ from checker.cpp.roles import is_editor_button, is_entry
 from checker.cpp.usage import Usage
 from checker.scan.flow.paths import Path
 from checker.scan.flow.phases import phase_of
-from checker.scan.flow.steps import Change, Phase
+from checker.scan.flow.steps import Change, Op, Phase
 from checker.scan.properties import Properties
-from checker.scan.rates import Rates
+from checker.scan.rates import Prospects, Rates
 from checker.scan.summaries import Summaries
 from checker.scan.walk import engine
 from checker.scan.walk.relevance import Relevance
@@ -22,7 +22,7 @@ class Entered(NamedTuple):
 
     function: Function
     path: Path
-    is_woken_by_tick: bool
+    prospects: Prospects
 
     @property
     def entry(self) -> Note:
@@ -49,7 +49,7 @@ class Entries:
         found += self._far_paths(summaries, {_write(path.change) for _, path in found if _is_bare(path)})
         found = [(function, self._rates.completed(function, path)) for function, path in found]
         found += [(shape.function, path) for shape, made in self._summaries.made.items() for path in made.settled_paths]
-        return [Entered(function, path, self._rates.is_woken_by_tick(path.change.holder)) for function, path in found]
+        return [Entered(function, path, self._rates.prospects(function, path)) for function, path in found]
 
     def _far_paths(self, entries: list[tuple[Function, Summary]], shown: set[object]) -> list[tuple[Function, Path]]:
         """One path with no wake and no mark is enough for each such write, so the lightest entry gives it."""
@@ -130,8 +130,8 @@ class Entries:
             if not array or function in used or self._may_be_marked_for(function, markers):
                 continue
             summary = self._summaries.from_outside(function, array)
-            if summary and not _hands_out_property(summary) and not _only_forwards(function):
-                found[function] = summary
+            if summary and not _only_forwards(function):
+                found[function] = _without_additions(summary) if _hands_out_property(summary) else summary
         called = set().union(*(summary.called for summary in found.values()))
         return [(function, summary) for function, summary in found.items() if function not in called]
 
@@ -155,6 +155,12 @@ def _is_bare(path: Path) -> bool:
 def _only_forwards(method: Function) -> bool:
     """`int32 Add(FRow Row) { return Rows.Add(Row); }` makes the struct a container, whose user marks."""
     return method.body.count(";") == 1 and f".{method.name}(" in method.body
+
+
+def _without_additions(summary: Summary) -> Summary:
+    """A method that adds an item and hands it out may leave the mark to the code that fills it in."""
+    edits = [each for each in summary.open_paths if each.change.op is Op.EDIT]
+    return summary._replace(open_paths=edits, far_writes=[], called=set())
 
 
 def _hands_out_property(summary: Summary) -> bool:

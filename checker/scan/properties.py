@@ -121,6 +121,8 @@ class Properties:
         inherited = self._inherited(owner, name)
         declared_by = inherited.declared_by if inherited else owner
         push = (push or self._all_push) and not (member and member.type.name in _MARKS_ITSELF)
+        # No other client has a player's controller.
+        owner_only |= any(each.endswith("PlayerController") for each in self._project.lineage(owner))
         self._declared[owner, name] = Property(owner, name, push, fast_array, declared_by, sent, owner_only)
 
     def _apply(self, found: Registration) -> None:

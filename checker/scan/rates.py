@@ -1,16 +1,29 @@
 """A tick or a looping timer that marks or flushes at a set rate does so for every write of its object."""
 
+from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 from checker.cpp.declarations import Function
 from checker.cpp.roles import is_periodic, runs_each_frame, specifiers_of
 from checker.cpp.usage import Usage
 from checker.scan.flow import orders
-from checker.scan.flow.paths import Path, flushes_sooner_or_later, marks_sooner_or_later
-from checker.scan.flow.steps import THIS, Holder, Later, Op, Step, flatten
+from checker.scan.flow.paths import Path
+from checker.scan.flow.repeats import flushes_sooner_or_later, marks_sooner_or_later, may_flush_soon, may_mark_soon
+from checker.scan.flow.steps import THIS, Assign, Branch, Later, Op, Step, flatten, variables
 from checker.scan.summaries import Summaries
+from checker.scan.walk.engine import REQUEST_FLAG
 from checker.scan.walk.relevance import Relevance
 from checker.scan.walk.shapes import OWNER
+
+
+class Prospects(NamedTuple):
+    """What repeated code may yet do for a write, though the C++ does not show that it will."""
+
+    # Such an actor may never get as far as closing its channel.
+    is_woken_by_tick: bool
+    may_be_woken: bool
+    may_be_marked: bool
 
 
 class Rates:
@@ -20,6 +33,7 @@ class Rates:
         self._waking = relevance.waking
         self._summaries = summaries
         self._marks = cache(self._is_marked)
+        self._may_mark = cache(self._may_be_marked)
         self._flushes = cache(self._is_flushed)
 
     def completed(self, entry: Function, path: Path) -> Path:
@@ -29,20 +43,31 @@ class Rates:
             # What a client sends comes whatever the server's own tick is doing.
             surely = "server" in specifiers_of(self._project, entry)
             order = orders.with_mark(order) if self._marks(holder.type, written.name, surely) else order
-        if not orders.wakes_of(order) and (self._flushes(holder.type) or self._flushes(holder.actor_type)):
+        kinds = (holder.type, holder.actor_type)
+        if not orders.wakes_of(order) and any(self._flushes(each, flushes_sooner_or_later) for each in kinds):
             order = (*order, Op.FLUSH)
         return path._replace(order=order)
 
-    def is_woken_by_tick(self, holder: Holder) -> bool:
-        """Such an actor may never get as far as closing its channel."""
-        return any(self._flushes(kind, only_ticks=True) for kind in (holder.type, holder.actor_type))
+    def prospects(self, entry: Function, path: Path) -> Prospects:
+        change, is_elsewhere = path.change, not is_periodic(self._usage, entry)
+        kinds = (change.holder.type, change.holder.actor_type)
+        lacks_wake = not orders.wakes_of(path.order)
+        lacks_mark = change.property.needs_mark and not orders.has_its_mark(path.order)
+        return Prospects(
+            any(self._flushes(each, flushes_sooner_or_later, only_ticks=True) for each in kinds),
+            lacks_wake and is_elsewhere and any(self._flushes(each, _may_flush_unasked) for each in kinds),
+            lacks_mark and self._may_mark(change.holder.type, change.property.name, change.op, is_elsewhere),
+        )
 
     def _is_marked(self, kind: str, name: str, surely: bool) -> bool:
         return any(marks_sooner_or_later(each, name, surely) for each in self._repeated_code(kind))
 
-    def _is_flushed(self, kind: str, *, only_ticks: bool = False) -> bool:
+    def _may_be_marked(self, kind: str, name: str, op: Op, with_own_write: bool) -> bool:
+        return any(may_mark_soon(_unasked(each), name, op, with_own_write) for each in self._repeated_code(kind))
+
+    def _is_flushed(self, kind: str, flushes: Callable[[list[Step], str], bool], *, only_ticks: bool = False) -> bool:
         actor = THIS if self._project.is_actor(kind) else THIS + OWNER
-        return any(flushes_sooner_or_later(each, actor) for each in self._repeated_code(kind, only_ticks))
+        return any(flushes(each, actor) for each in self._repeated_code(kind, only_ticks))
 
     def _repeated_code(self, kind: str, only_ticks: bool = False) -> list[list[Step]]:
         found = []
@@ -54,3 +79,14 @@ class Rates:
                 steps = made.call.steps()
                 found += [steps] if repeats else [each.body for each in flatten(steps) if isinstance(each, Later)]
         return found
+
+
+def _may_flush_unasked(steps: list[Step], actor: str) -> bool:
+    return may_flush_soon(_unasked(steps), actor)
+
+
+def _unasked(steps: list[Step]) -> list[Step]:
+    """What waits for a member such as `bDirty` serves only the writes that set it."""
+    tested = (name for each in flatten(steps) if isinstance(each, Branch) for name in variables(each.condition))
+    flags = {name for name in tested if name.rpartition(".")[0] == THIS and REQUEST_FLAG.search(name)}
+    return [*(Assign(each, False) for each in sorted(flags)), *steps]

@@ -154,6 +154,8 @@ class Summaries:
         if shape.this and handles_only_input(self._usage, function):
             walk.steps.append(Assign(f"{actor_of(walk, shape.this).identity}.{engine.IS_LOCAL}", True))
         result = bodies.run(walk, frame, function.tree, function.parameters, shape.arguments)
+        if function.name.endswith("_Validate"):
+            _run_implementation(walk, shape)
         bodies.run_stored_lambdas(walk)
         steps = walk.prologue + walk.steps
         outputs = {
@@ -186,6 +188,15 @@ class Summaries:
         if is_lent or not is_as_declared:
             return left_open
         return [each for each in left_open if may_sleep(each.change, self._dormant)]
+
+
+def _run_implementation(walk: Walk, validation: Shape) -> None:
+    """The engine runs an RPC's body straight after its validation."""
+    function = validation.function
+    name = function.name.removesuffix("_Validate") + "_Implementation"
+    for body in walk.project.find_definitions(function.scope, name)[:1]:
+        frame = bodies.new_frame(walk, body, validation.this, validation.phase, validation.within)
+        bodies.run(walk, frame, body.tree, body.parameters, validation.arguments)
 
 
 def _variables_of(value: Value) -> list[str]:

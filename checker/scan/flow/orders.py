@@ -98,6 +98,11 @@ def is_marked(order: Order) -> bool:
     return not MARKS.isdisjoint(order)
 
 
+def has_its_mark(order: Order) -> bool:
+    """Only an edit needs its own item's mark."""
+    return Op.MARK_ITEM in order if Op.EDIT in order else is_marked(order)
+
+
 def change_method(order: Order) -> list[str]:
     """The lines of a `change` that runs the order. An array first gets an item, by a change that is correct."""
     change = change_of(order)

@@ -2,18 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple, assert_never
 
 from checker.cpp.notes import Note
-from checker.scan.flow.orders import Order, is_complete, is_marked, is_served
+from checker.scan.flow.ends import End, ends_for, likeliest, without_waiting
+from checker.scan.flow.orders import Order, has_its_mark, is_complete, is_marked, is_served
 from checker.scan.flow.search import MAX_PATH_STEPS, Earlier, Search, State, Way
 from checker.scan.flow.slicing import Slice
 from checker.scan.flow.steps import (
     NEW_ITEM,
     THIS,
-    Assign,
     Change,
     Doubt,
     Event,
@@ -29,7 +29,6 @@ from checker.scan.properties import Property
 
 _FAR_CALLS = 2
 _OFFSET = re.compile(r"\.[-+]\d+$")
-_End = tuple[State, Way]
 
 
 class Path(NamedTuple):
@@ -44,6 +43,8 @@ class Path(NamedTuple):
     doubt: Note | None
     # There were too many paths to keep apart, so this may be no real one.
     guessed: bool
+    # If it lacks the mark that another path through the write has, the conditions at which the two part.
+    forks: tuple[Note, ...] | None = None
 
 
 def paths(steps: list[Step], subjects: Iterable[Change], dormant: Collection[str], repeats: bool) -> Iterator[Path]:
@@ -64,15 +65,15 @@ def paths(steps: list[Step], subjects: Iterable[Change], dormant: Collection[str
             others = {each.item for each in writes if each.picked_in in pickers} - {item, ""}
             follows, meaning = partial(_is_followed, item), partial(_meaning, item, others)
             search = Search(sliced, follows, meaning, complete, served, budget)
-            by_write: defaultdict[Change, list[_End]] = defaultdict(list)
+            by_write: defaultdict[Change, list[End]] = defaultdict(list)
             for state, way in search.ends().items():
                 if state.change:
                     by_write[state.change].append((state, way))
             budget = search.budget
             for write, ends in by_write.items():
-                likeliest = _with_lone_writes(_likeliest(ends), ends)
-                for state, way in _distinct(_without_waiting(likeliest, served) if repeats else likeliest):
-                    yield _path(write, state, way, complete(state.order))
+                likely = _with_lone_writes(likeliest(ends), ends)
+                for state, way in _distinct(without_waiting(likely, served) if repeats else likely):
+                    yield _path(write, state, way, complete(state.order))._replace(forks=_forks(state, way, ends))
 
 
 def may_sleep(change: Change, dormant: Collection[str]) -> bool:
@@ -110,80 +111,41 @@ def wake_orders(steps: list[Step], actor: str) -> set[Order]:
     return {state.order for state in Search(sliced).ends()}
 
 
-def marks_sooner_or_later(steps: list[Step], name: str, surely: bool) -> bool:
-    """Whether a function that runs again and again marks its object's property each time, or else at a set rate.
-
-    A mark that waits for the clock together with a write belongs to that write, and keeps no rate. Unless it must do
-    so `surely`, conditions beside the clock's are taken to be those under which the property is written.
-    """
-    every_end = _ends_for(steps, THIS, name)
-    ends = _likeliest(every_end)
-    if not surely and any(is_marked(state.order) and state.clock is not None for state, _ in ends):
-        return True
-    # One that can write and not mark is asking whether its own write changed anything.
-    writing = [end for end in every_end if end[0].first_writer]
-    return bool(ends) and all(is_marked(state.order) for state, _ in _without_waiting(ends + writing, is_marked))
-
-
-def flushes_sooner_or_later(steps: list[Step], actor: str) -> bool:
-    """Whether a function that runs again and again wakes an actor each time, or else at a set rate."""
-    flushes = (Op.FLUSH, Op.FORCE)
-    # A component that ticks has an owner, however often it checks.
-    steps = [Assign(actor, True), *steps]
-    sliced = Slice(steps, lambda event: isinstance(event, Wake) and event.actor == actor and event.op in flushes)
-    ends = list(Search(sliced, is_served=bool).ends().items())
-    return bool(ends) and all(state.order for state, _ in _without_waiting(ends, bool))
-
-
 def serves_callers(steps: list[Step], mark: Mark) -> bool:
     """Whether a function may be called for a mark's sake. If not, it only marks on the paths where it writes."""
     if not mark.holder or not mark.property:
         return True
-    ends = [state for state, _ in _likeliest(_ends_for(steps, mark.holder, mark.property))]
+    ends = [state for state, _ in likeliest(ends_for(steps, mark.holder, mark.property))]
     marking = [each for each in ends if is_marked(each.order)]
     return len(marking) == len(ends) or any(not each.first_writer for each in marking)
 
 
-def _ends_for(steps: list[Step], holder: str, name: str) -> list[_End]:
-    """How the paths end, with a property's marks and no write followed."""
-
-    def concerns(event: Event) -> bool:
-        if isinstance(event, Change):
-            return (event.holder.identity, event.property.name) == (holder, name)
-        return isinstance(event, Mark) and (event.holder, event.property) == (holder, name)
-
-    return list(Search(Slice(steps, concerns)).ends().items())
-
-
-def _likeliest(ends: list[_End]) -> list[_End]:
-    """Only the paths count that take the fewest unlikely turns, such as a failed null check."""
-    fewest = min((way.unlikely for _, way in ends), default=0)
-    return sorted((end for end in ends if end[1].unlikely == fewest), key=lambda end: end[1].length)
-
-
-def _with_lone_writes(likeliest: list[_End], ends: list[_End]) -> list[_End]:
+def _with_lone_writes(likely: list[End], ends: list[End]) -> list[End]:
     """A mark that came with an earlier write is that write's own. It is no surprise if a path skips the two."""
-    if any(state.earlier is not Earlier.WROTE_AND_MARKED for state, _ in likeliest):
-        return likeliest
-    alone = _likeliest([end for end in ends if end[0].earlier is Earlier.NOTHING])
-    return likeliest + [end for end in alone if not is_marked(end[0].order)]
+    if any(state.earlier is not Earlier.WROTE_AND_MARKED for state, _ in likely):
+        return likely
+    alone = likeliest([end for end in ends if end[0].earlier is Earlier.NOTHING])
+    return likely + [end for end in alone if not is_marked(end[0].order)]
 
 
-def _without_waiting(ends: list[_End], served: Callable[[Order], bool]) -> list[_End]:
-    """A path that lacks a mark or a wake only because it is not yet time is made up for by a later one."""
-    due = {state.clock for state, _ in ends if state.clock is not None and served(state.order)}
-    return [
-        (state, way)
-        for state, way in ends
-        if served(state.order) or state.clock is None or (not state.clock) not in due
-    ]
-
-
-def _distinct(ends: list[_End]) -> list[_End]:
-    best: dict[object, _End] = {}
+def _distinct(ends: list[End]) -> list[End]:
+    best: dict[object, End] = {}
     for state, way in sorted(ends, key=lambda end: end[1].guessed):
         best.setdefault((state.order, state.doubt is None, state.first_writer), (state, way))
     return list(best.values())
+
+
+def _forks(state: State, way: Way, ends: list[End]) -> tuple[Note, ...] | None:
+    # Whether enough time has passed surely goes either way.
+    if has_its_mark(state.order) or state.clock is not None:
+        return None
+    marked = likeliest([end for end in ends if has_its_mark(end[0].order) and not end[0].maybe_removed])
+    if not marked:
+        return None
+    turns = {each for each in marked[0][1].history() if isinstance(each, Note)}
+    places = {(each.file, each.line) for each in turns}
+    own = (each for each in way.history() if isinstance(each, Note))
+    return tuple(each for each in own if (each.file, each.line) in places and each not in turns)
 
 
 def _path(write: Change, state: State, way: Way, complete: bool) -> Path:

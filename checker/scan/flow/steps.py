@@ -46,6 +46,18 @@ class Phase(Enum):
     ELSEWHERE = auto()
 
 
+class Manner(Enum):
+    """A way of writing that may need no mark."""
+
+    # A whole FastArray is assigned to, and so gets the other's key.
+    REPLACES_ARRAY = auto()
+    CLAMPS = auto()
+    # Its struct is not among the files, and is not the engine's.
+    BY_UNSEEN_METHOD = auto()
+    # An item is edited after its array has got new ones.
+    AFTER_GROWTH = auto()
+
+
 class Test(NamedTuple):
     """Whether a variable has a value."""
 
@@ -123,13 +135,12 @@ class Change:
     site: Note
     # The function that picks the item. An item's own setter does not.
     picked_in: str
+    manner: Manner | None
     calls: tuple[Note, ...] = ()
     # So far it lies in a struct's methods and free functions alone, so it may yet be reported at a call.
     movable: bool = False
     # A callee has judged it, and no caller can change the verdict.
     settled: bool = False
-    # A whole FastArray is assigned to, and so gets the other's key.
-    replaces_key: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -106,6 +106,8 @@ class Walk:
         self.renewed: frozenset[str] = frozenset()
         # The locals that still hold the zero, the null or the emptiness with which they were declared.
         self.blank: set[str] = set()
+        # The locals that are FastArray items of their own, and lie in no array.
+        self.loose_items: set[str] = set()
         # The variables that were computed from the time.
         self.clocks: set[str] = set()
         # The pointers that were followed or copied, and the members among them that then got another object.

@@ -86,6 +86,7 @@ PASS_THROUGH = re.compile(
 )
 # These change none of their arguments.
 READ_ONLY_CALLS = re.compile(r"Broadcast|Printf|Min|Max|Clamp|ToString|GetNameSafe")
+CLAMPS = re.compile(r"(Min|Clamp)(?![A-Za-z])")
 # How many of its first arguments each of these overwrites.
 OVERWRITES = {
     "Swap": 2,
@@ -106,6 +107,7 @@ OTHER_WRITES = re.compile(r"(Set|Initialize)([A-Z]\w*)?|GenerateNewSeed|Normaliz
 ELEMENT_REFERENCES = re.compile(r"Last|Top|FindChecked|FindOrAdd|\w+_GetRef|Value|GetValue|GetMutable")
 ELEMENT_POINTERS = re.compile(r"Find|FindByPredicate|FindByKey|GetData|CreateIterator|begin|GetMutablePtr")
 
+LIKE_A_FAST_ARRAY = re.compile(r"F(?!GameplayTagContainer$|BitArray$)\w*(Container|List|Array|Items|Stacks|Serializer)")
 # Like a reference, a copy of one of these leads to the same place.
 VIEWS = {"TArrayView", "TIrisFastArrayEditor"}
 CLOCK_CALLS = re.compile(r"\w*(Time|Seconds|TimeSince)\w*|(Utc)?Now|Cycles\w*")

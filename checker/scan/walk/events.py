@@ -11,6 +11,7 @@ from checker.scan.flow.steps import (
     Doubt,
     Excuse,
     Formula,
+    Manner,
     Mark,
     Op,
     Phase,
@@ -21,19 +22,27 @@ from checker.scan.flow.steps import (
 )
 from checker.scan.walk import engine
 from checker.scan.walk.context import Walk
-from checker.scan.walk.objects import holder_of
+from checker.scan.walk.objects import has_grown, holder_of
 from checker.scan.walk.values import Part, Place, Value
 
 
-def write(walk: Walk, node: Node, place: Place | None, redundant: Formula = False) -> None:
+def write(
+    walk: Walk, node: Node, place: Place | None, redundant: Formula = False, manner: Manner | None = None
+) -> None:
     """An assignment to a place, or the like."""
     if place:
         edit = Op.ADD if place.item == NEW_ITEM else Op.EDIT
         op = {Part.VALUE: Op.WRITE, Part.ITEM: edit}.get(place.part, Op.REMOVE)
-        change(walk, node, place, op, redundant, is_whole=place.part is Part.FAST_ARRAY)
+        if place.part is Part.FAST_ARRAY:
+            manner = Manner.REPLACES_ARRAY
+        elif op is Op.EDIT and has_grown(walk, place) and not any(each.is_new_item for each in place.roots):
+            manner = manner or Manner.AFTER_GROWTH
+        change(walk, node, place, op, redundant, manner)
 
 
-def change(walk: Walk, node: Node, place: Place, asked: Op, redundant: Formula = False, is_whole: bool = False) -> None:
+def change(
+    walk: Walk, node: Node, place: Place, asked: Op, redundant: Formula = False, manner: Manner | None = None
+) -> None:
     for holder, written, fresh, when, lent, is_new_item in place.roots:
         op, item = (Op.ADD, NEW_ITEM) if is_new_item and asked is Op.EDIT else (asked, place.item)
         walk.uses_loan |= lent
@@ -43,9 +52,7 @@ def change(walk: Walk, node: Node, place: Place, asked: Op, redundant: Formula =
             site, movable = walk.note(node), place.part is not Part.VALUE
             # A host's own pawn has no connection to send an owner-only property to.
             is_sent = Test(f"{holder.actor}.{engine.IS_LOCAL}") if written.owner_only else True
-            made = Change(
-                op, holder, written, item, redundant, site, site, site.function, movable=movable, replaces_key=is_whole
-            )
+            made = Change(op, holder, written, item, redundant, site, site, site.function, manner, movable=movable)
             walk.branch(join(False, when, is_sent), [made], [])
 
 

@@ -3,7 +3,7 @@
 import re
 
 from checker.cpp.syntax import STATIC_ARRAY, Type
-from checker.scan.flow.steps import NEW_ITEM, Holder, negate
+from checker.scan.flow.steps import NEW_ITEM, Holder, Not, Test, negate
 from checker.scan.walk import engine
 from checker.scan.walk.context import Walk
 from checker.scan.walk.shapes import OWNER
@@ -71,17 +71,16 @@ def member(walk: Walk, base: Value, name: str) -> Value:
     if declared is None and engine.CLOCK_NAME.search(name):
         value = value._replace(clock=True)
     if base.place:
-        return _part_of(walk, base, base.place, value)
+        return _as_repointed(walk, _part_of(walk, base, base.place, value))
     if name == "Value" and base.pointees:
         return value._replace(place=base.pointees, address=True)
     if found := walk.around.properties.find(base.type.name, name):
         part = Part.FAST_ARRAY if found.fast_array else Part.VALUE
         place = Place((Root(holder_of(walk, base), found, base.fresh, negate(base.fresh_if)),), part)
         value = value._replace(place=place, reads=frozenset((value.term,)))
+    value = _as_repointed(walk, value)
     if not project.is_class(base.type.name) or base.type.name.startswith("F"):
         return value
-    if other := walk.repointed.get(value.term):
-        value = value._replace(points_to=other.identity, fresh=other.fresh, fresh_if=other.fresh_if)
     if kind.name.startswith("U") or kind.element.name.startswith("U"):
         if project.is_actor(base.type.name) and _BORROWED.search(name):
             return value
@@ -92,6 +91,11 @@ def member(walk: Walk, base: Value, name: str) -> Value:
     if pointer.pointer and (array := walk.around.properties.only_array_with(base.type.name, pointer.name)):
         return _pointing_into(value, Place((Root(holder_of(walk, base), array, base.fresh),), Part.ITEM))
     return value
+
+
+def _as_repointed(walk: Walk, pointer: Value) -> Value:
+    other = walk.repointed.get(pointer.term)
+    return pointer._replace(points_to=other.identity, fresh=other.fresh, fresh_if=other.fresh_if) if other else pointer
 
 
 def _pointing_into(cache: Value, items: Place) -> Value:
@@ -119,6 +123,9 @@ def _part_of(walk: Walk, base: Value, place: Place, value: Value) -> Value:
             return _pointing_into(value, place._replace(part=Part.ITEM))
     if kind.pointer and (place.part is Part.FAST_ARRAY or engine.OWNER_NAME.search(value.name)):
         value = _way_back(walk, value, place.roots[0])
+    elif kind.pointer and place.item == NEW_ITEM:
+        # In an item that was just added, a pointer is null until it is set.
+        value = value._replace(truth=Not(Test(value.term, likely=True)))
     travels = place.part is not Part.FAST_ARRAY and walk.around.properties.travels(base.type.name, value.name)
     return value._replace(place=place) if travels else value
 

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from checker.cpp.syntax import Type, text
-from checker.scan.flow.steps import NEW_ITEM, TRUE, ZERO, Assign, Formula, Not, Test, join
+from checker.scan.flow.steps import NEW_ITEM, TRUE, ZERO, Assign, Formula, Manner, Not, Test, join
 from checker.scan.flow.terms import DIFFERENCE
 from checker.scan.walk import engine, events
 from checker.scan.walk.conditions import equal
@@ -40,6 +40,8 @@ def bind(walk: Walk, name: str, kind: Type, value: Value, is_parameter: bool = F
     bound = initialised(walk, kind, value._replace(name=name), changes=assigned or is_output)
     if not kind.reference and (value.place or (value.member and value.reads)) and bound.term != value.term:
         walk.copies[bound.term] = walk.copies.get(value.term, value.term)
+    if not (kind.reference or kind.pointer or bound.address) and walk.project.is_fast_array_item(kind.name):
+        walk.loose_items.add(bound.term)
     if is_output and value.term == ZERO:
         walk.blank.add(bound.term)
     is_saved = value.place and not (kind.reference or assigned or is_flag(bound)) and engine.SAVED_VALUE.fullmatch(name)
@@ -109,7 +111,14 @@ def _write(walk: Walk, node: Node, place: Place, target: Value, new: Value | Non
     elif place.part is Part.ITEM and walk.project.is_fast_array_item(target.type.name):
         # An item that is assigned to loses its id, and so is sent as a new one.
         place = place._replace(item=NEW_ITEM)
-    events.write(walk, node, place, equal(walk, target, new) if new else False)
+    manner = Manner.CLAMPS if new and _is_clamp(walk, target, new) else None
+    events.write(walk, node, place, equal(walk, target, new) if new else False, manner)
+
+
+def _is_clamp(walk: Walk, target: Value, new: Value) -> bool:
+    """`Fuel = FMath::Min(Fuel, Capacity)`."""
+    function, operands = walk.around.computations.parts(new.term) or ("", ())
+    return bool(engine.CLAMPS.match(function)) and any(term == target.term for term, _ in operands)
 
 
 def _note_copy(walk: Walk, target: Value, value: Value | None) -> None:

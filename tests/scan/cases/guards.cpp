@@ -83,7 +83,7 @@ class AHold : public AActor
 	void PutBack(float New) { const float Old = Ice; Ice = New; if (!Fits()) { Ice = Old; return; } MARK(Ice); }
 	void NearlyZero() { const float Old = Ice; Ice = Melt(); if (!FMath::IsNearlyZero(Ice - Old)) MARK(Ice); }
 	void Tiny() { const float Old = Ice; Ice = Melt(); if (FMath::Abs(Ice - Old) > KINDA_SMALL_NUMBER) MARK(Ice); }
-	void Coarse() { const float Old = Ice; Ice = Melt(); if (FMath::Abs(Ice - Old) > 5.f) MARK(Ice); } // expect: not-marked
+	void Coarse() { const float Old = Ice; Ice = Melt(); if (FMath::Abs(Ice - Old) > 5.f) MARK(Ice); } // expect: not-marked (warning)
 	void FilledIn() { TArray<AActor*> Near; GetOverlappingActors(Near); if (Near.IsEmpty()) return; Ice = 0; } // expect: not-marked
 	void NeverFilled() { TArray<AActor*> Near; if (Near.IsEmpty()) return; Ice = 0; }
 	void HadAny() { const bool bHad = Crew.Num() > 0; Crew.Reset(); if (bHad) MARK(Crew); }

@@ -40,12 +40,12 @@ class ATideGauge : public AActor
 		if (Old != Once) MARK(Once);
 	}
 	UFUNCTION(BlueprintCallable) void Calibrate() { ByClock = 0; }
-	UFUNCTION(BlueprintCallable) void Flood() { bFlooded = true; } // expect: not-marked
+	UFUNCTION(BlueprintCallable) void Flood() { bFlooded = true; } // expect: not-marked (warning)
 	UFUNCTION(BlueprintCallable) void Cached() { Once = 1; if (bHasAuthority && bReplicateLevel) MARK(Once); }
 	// Nothing calls this again, so the last value may never go out.
 	UFUNCTION(BlueprintCallable) void SetOnce(float New)
 	{
-		Once = New; // expect: not-marked
+		Once = New; // expect: not-marked (warning)
 		if (GetWorld()->GetTimeSeconds() - LastSent > Interval) MARK(Once);
 	}
 };

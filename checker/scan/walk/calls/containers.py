@@ -1,7 +1,9 @@
 """The engine's methods of a replicated container or struct, of an iterator over one, and of Iris's array editor."""
 
-from checker.cpp.syntax import Type
-from checker.scan.flow.steps import NEW_ITEM, ZERO, Not, Op, Test
+import re
+
+from checker.cpp.syntax import Type, text
+from checker.scan.flow.steps import NEW_ITEM, ZERO, Manner, Not, Op, Test
 from checker.scan.walk import engine, events
 from checker.scan.walk.context import Invocation, Walk
 from checker.scan.walk.objects import element, has_grown, member
@@ -9,6 +11,7 @@ from checker.scan.walk.values import Part, Place, Value, constant
 from checker.scan.walk.variables import hold_new_objects, hold_pointers, store
 
 EDITOR = "TIrisFastArrayEditor"
+_COMPARES_KEY = re.compile(r"\{\s*return\b[^;|]+==(?!\s*(0|nullptr|true|false)\b)[^;|]+;\s*\}")
 
 
 def on_property(walk: Walk, call: Invocation, receiver: Value, place: Place) -> Value | None:
@@ -34,11 +37,13 @@ def on_property(walk: Walk, call: Invocation, receiver: Value, place: Place) -> 
         result = Value(walk.fresh(), Type("int"))
         with walk.collecting() as removal:
             _resize(walk, call, place, Op.REMOVE)
-        walk.branch(Not(Test(result.term)) if counts else True, removal, [])
+        # A search by key finds what it looks for.
+        finds_none = Test(result.term, likely=False if is_items and _is_by_key(call) else None)
+        walk.branch(Not(finds_none) if counts else True, removal, [])
         store(walk, receiver.term, constant(ZERO) if name in ("Empty", "Reset") else None)
         walk.renewed |= {receiver.term} if name in ("Empty", "Reset") else set()
     elif engine.OTHER_WRITES.fullmatch(name) or (engine.REORDERS.fullmatch(name) and not is_items):
-        events.write(walk, call.node, place)
+        events.write(walk, call.node, place, manner=_manner(walk, call))
         store(walk, receiver.term, None)
     if engine.ELEMENT_REFERENCES.fullmatch(name):
         return element(walk, receiver, index)
@@ -53,6 +58,11 @@ def _removes_last(call: Invocation) -> bool:
     return call.name == "Pop" or (call.name.startswith("RemoveAt") and call.argument(0).new_index)
 
 
+def _is_by_key(call: Invocation) -> bool:
+    predicate = call.argument(0).closure
+    return predicate is None or bool(_COMPARES_KEY.fullmatch(text(predicate.node.child_by_field_name("body"))))
+
+
 def _is_own_item(value: Value, items: Place) -> bool:
     return value.place is not None and value.place.part is Part.ITEM and value.place.roots == items.roots
 
@@ -63,7 +73,13 @@ def _resize(walk: Walk, call: Invocation, place: Place, op: Op) -> None:
     if place.part is Part.ITEMS:
         events.change(walk, call.node, place, op, redundant)
     else:
-        events.write(walk, call.node, place, redundant)
+        events.write(walk, call.node, place, redundant, _manner(walk, call))
+
+
+def _manner(walk: Walk, call: Invocation) -> Manner | None:
+    kind = call.receiver.type.name if call.receiver else ""
+    is_unseen = kind not in walk.project.classes and engine.LIKE_A_FAST_ARRAY.fullmatch(kind)
+    return Manner.BY_UNSEEN_METHOD if is_unseen else None
 
 
 def _on_editor(walk: Walk, call: Invocation, editor: Value, place: Place) -> Value | None:

@@ -85,7 +85,7 @@ def _follow(walk: Walk, call: Invocation, target: Target, is_only_target: bool) 
         # Before play, only what is left to run later can be a finding.
         acts &= function in relevance.deferring
     answers = is_only_target and len(function.body) < SHORT_BODY and function.returns != Type("void")
-    if not (acts or answers) or walk.frame.phase is Phase.ELSEWHERE:
+    if not (acts or answers) or walk.frame.phase is Phase.ELSEWHERE or function.file in walk.around.usage.libraries:
         return opaque
     phase = Phase.ELSEWHERE if walk.around.phase(function) is Phase.ELSEWHERE else walk.frame.phase
     if phase is Phase.ELSEWHERE and runs_on_client_only(walk.project, function):

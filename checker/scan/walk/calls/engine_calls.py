@@ -41,6 +41,9 @@ def replication_call(walk: Walk, call: Invocation) -> bool:
 def _mark_array(walk: Walk, call: Invocation, array: Value) -> None:
     op, marked = engine.MARK_CALLS[call.name], call.argument(0).place
     is_unknown = array.type.name not in walk.project.classes
+    if call.argument(0).term in walk.loose_items:
+        # Marking a copy leaves the item in the array as it was.
+        op = Op.MARK_ARRAY
     if place := array.place or (marked if is_unknown else None):
         events.mark(walk, call.node, op, place, marked.item if marked else "")
     elif is_unknown:
@@ -130,8 +133,10 @@ def _answer(walk: Walk, call: Invocation, term: str) -> Value | None:
     if name in ("IsValid", "IsValidLowLevel", "IsValidChecked"):
         checked = first if call.arguments or not receiver else receiver
         return boolean(term, truth(checked._replace(type=checked.type._replace(pointer=True))))
-    if name == "IsNearlyZero" and (tested := first if call.arguments or not receiver else receiver).truth is not None:
-        return boolean(term, negate(truth(tested)))
+    if name in ("IsNearlyZero", "IsZero"):
+        tested = first if call.arguments and (call.implicit or not receiver) else receiver or first
+        if tested.truth is not None or (tested.reads and not tested.member):
+            return boolean(term, negate(truth(tested)))
     if engine.COMPARISONS.fullmatch(name) and len(call.arguments) + (not call.implicit) > 1:
         pair = call.arguments[:2] if call.implicit or not receiver else [receiver, first]
         return boolean(term, compare(walk, pair[0], "==", pair[-1]))
@@ -170,7 +175,8 @@ def _other_effects(walk: Walk, call: Invocation) -> None:
         walk.steps.append(Excuse(first.identity))
     elif name in engine.OVERWRITES or (call.scope == "Algo" and name.endswith(("Sort", "SortBy", "Reverse"))):
         for argument in call.arguments[: engine.OVERWRITES.get(name, 1)]:
-            if argument.place and argument.place.part is Part.VALUE:
+            # Two items that change places keep their ids and their contents.
+            if argument.place and (argument.place.part is Part.VALUE or _is_in_item(argument)):
                 events.write(walk, call.node, argument.place)
     elif name in ("Execute", "ExecuteIfBound") and call.receiver and call.receiver.member and _is_in_property(walk):
         events.doubt(walk, call.node, f"the delegate `{call.receiver.name}` may wake or mark, and is not followed")
@@ -181,6 +187,10 @@ def _other_effects(walk: Walk, call: Invocation) -> None:
             if argument.place and (name.startswith(("SET_", "ASSIGN_", "UPDATE_")) or "_SET" in name):
                 events.write(walk, call.node, argument.place)
                 events.doubt(walk, call.node, f"the macro `{name}` is not among the files")
+
+
+def _is_in_item(value: Value) -> bool:
+    return value.member and value.place is not None and value.place.part is Part.ITEM
 
 
 def _is_in_property(walk: Walk) -> bool:

@@ -1,0 +1,68 @@
+"""Names that suggest that a write comes before an object's first update, or after its last."""
+
+import re
+
+from checker.cpp.declarations import Function
+from checker.cpp.project import Project
+from checker.cpp.roles import specifiers_of
+from checker.cpp.usage import Usage
+from checker.scan.flow.phases import phase_of
+from checker.scan.flow.steps import THIS, Change, Phase
+
+_SIDE = r"(Server_?|Auth(ority)?_?|Internal_?)?"
+_STARTS = (
+    r"Init(iali[sz]e)?|Set[Uu]p|Deseriali[sz]e|Apply\w*Save(?=Data|Game|State)|(Load|Restore)\w*?(Saved?|Json|Disk)"
+)
+_ENDS = r"(De|Un)[Ii]nit(iali[sz]e)?|Shut[Dd]own|Tear[Dd]own"
+_SETS_UP = re.compile(rf"{_SIDE}({_STARTS})(?![a-z])\w*")
+_TEARS_DOWN = re.compile(rf"{_SIDE}({_ENDS})(?![a-z])\w*")
+_MAKES_OR_DROPS = re.compile(rf"{_SIDE}({_STARTS}|{_ENDS}|Create|Fix[Uu]p|Clean[Uu]p|Load|Unload)(?![a-z])\w*")
+_TAKES_IN_OR_OUT = re.compile(rf"{_SIDE}(Add|Remove|Register|Unregister|Give|Grant|Attach|Detach)(?![a-z])\w*")
+# The engine calls these in the frame in which it makes their object, and those in which it makes a player's.
+_WHEN_NEW = ("PossessedBy", "Activate")
+_AT_LOGIN = re.compile(r"(On)?PostLogin|InitNewPlayer|HandleStartingNewPlayer(_Implementation)?")
+_OF_A_PLAYER = ("PlayerState", "PlayerController")
+
+
+def when_harmless(usage: Usage, entry: Function, change: Change) -> str:
+    """The condition under which the write needs no update of its own. Empty if no name suggests one."""
+    project, is_rpc = usage.project, entry.name.endswith("_Implementation")
+    sets_up = not is_rpc and (_SETS_UP.fullmatch(entry.name) or _serves_spawning(usage, entry))
+    if sets_up or _has_just_spawned(project, entry, change):
+        # Its callers are Blueprints or other code, which as a rule have just made the object.
+        return "it runs only while the object spawns"
+    if _TEARS_DOWN.fullmatch(entry.name) and not is_rpc:
+        return "it runs only as the object dies"
+    return "the object is not replicated at that time" if _is_coming_or_going(project, change) else ""
+
+
+def _serves_spawning(usage: Usage, entry: Function) -> bool:
+    """Whether Blueprints can call it, and the C++ calls it only while its own object spawns."""
+    project, callers = usage.project, usage.callers([entry]) - {entry}
+    is_bound = any((scope, entry.name) in usage.bound for scope in project.lineage(entry.scope))
+    return (
+        bool(callers)
+        and not is_bound
+        and not entry.parameters
+        and "blueprintcallable" in specifiers_of(project, entry)
+        and all(entry.scope in project.lineage(each.scope) for each in callers)
+        and all(phase_of(project, each) in (Phase.CONSTRUCTION, Phase.SPAWNING) for each in callers)
+    )
+
+
+def _has_just_spawned(project: Project, entry: Function, change: Change) -> bool:
+    if _AT_LOGIN.fullmatch(entry.name):
+        return any(each.endswith(_OF_A_PLAYER) for each in project.lineage(change.holder.actor_type))
+    is_override = any(each.override for each in project.find_methods(entry.scope, entry.name))
+    return entry.name in _WHEN_NEW and is_override and change.holder.actor.startswith(THIS)
+
+
+def _is_coming_or_going(project: Project, change: Change) -> bool:
+    """A plain UObject replicates only while its actor lists it."""
+    holder = change.holder
+    if not holder.type or holder.is_component or project.is_actor(holder.type):
+        return False
+    scope, _, writer = change.site.function.rpartition("::")
+    callers = (each.function.rpartition(":")[2] for each in change.calls)
+    is_by_its_keeper = scope not in project.lineage(holder.type) and bool(_TAKES_IN_OR_OUT.fullmatch(writer))
+    return is_by_its_keeper or any(map(_MAKES_OR_DROPS.fullmatch, (*callers, writer)))
