@@ -135,11 +135,8 @@ def _read_scope(scope: Node, owner: Class | None, namespace: str, found: Declara
             _read_scope(body, None, text(node.child_by_field_name("name")).rpartition(":")[2], found)
         elif kind in _CLASSES:
             _read_class(node, found)
-        elif kind == "enum_specifier" and (body := node.child_by_field_name("body")):
-            # The older style is `namespace EMode { enum Type {...}; }`.
-            name = text(node.child_by_field_name("name"))
-            enumerators = [text(each.child_by_field_name("name")) for each in body.named_children]
-            found.enums[namespace if name == "Type" else name] = enumerators
+        elif kind == "enum_specifier":
+            _read_enum(node, namespace, found)
         elif kind == "alias_declaration" and (aliased := node.child_by_field_name("type")):
             alias = declared(aliased, aliased.child_by_field_name("declarator"))
             found.aliases[text(node.child_by_field_name("name"))] = alias.type
@@ -150,8 +147,18 @@ def _read_scope(scope: Node, owner: Class | None, namespace: str, found: Declara
             specifier = node.child_by_field_name("type")
             if specifier and specifier.type in _CLASSES:
                 _read_class(specifier, found)
+            elif specifier and specifier.type == "enum_specifier":
+                _read_enum(specifier, owner.name if owner else namespace, found)
             for declarator in node.children_by_field_name("declarator"):
                 _read_member(node, declarator, owner, namespace, found, private=private)
+
+
+def _read_enum(node: Node, namespace: str, found: Declarations) -> None:
+    if body := node.child_by_field_name("body"):
+        # The older style is `namespace EMode { enum Type {...}; }`.
+        name = text(node.child_by_field_name("name"))
+        enumerators = [text(each.child_by_field_name("name")) for each in body.named_children]
+        found.enums[namespace if name == "Type" else name] = enumerators
 
 
 def _read_class(node: Node, found: Declarations) -> None:

@@ -72,7 +72,9 @@ class CaveatFinder:
         for fork, turn in turns[-1:]:
             if not self._is_plain(turn[1], fork.function):
                 return f"`{turn[1]}` is never {turn[2]} on this path"
-        return "there is nothing left to remove" if forks == () and change.op is Op.REMOVE else ""
+        if forks == () and change.op is Op.EDIT and change.manner is Manner.SETS_CONSTANT:
+            return "the item is among those then removed"
+        return "the loop that marks it runs whenever an item goes" if forks == () and change.op is Op.REMOVE else ""
 
     def _is_plain(self, condition: str, function: str) -> bool:
         """Whether a condition asks only of its function's parameters and members, and so can surely go either way."""

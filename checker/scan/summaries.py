@@ -11,6 +11,7 @@ from collections.abc import Collection
 from functools import cache, partial
 
 from checker.cpp.declarations import Function
+from checker.cpp.delegates import listeners_by_delegate
 from checker.cpp.notes import Note, TooLargeError
 from checker.cpp.resolution import Resolver
 from checker.cpp.roles import handles_only_input, is_entry, is_periodic, takes_frame_time
@@ -64,6 +65,7 @@ class Summaries:
             properties,
             relevance,
             Computations(),
+            listeners_by_delegate(usage) if relevance.tracked else {},
             set(),
             phase,
             self._of_callee,

@@ -92,6 +92,19 @@ def test_calls_that_double_forty_times_over_are_judged(first, findings, tmp_path
     assert found(scan([tmp_path], judge)) == findings
 
 
+def test_a_write_keeps_its_mark_behind_a_heavy_call_that_marks_other_objects(tmp_path, judge):
+    mark = "MARK_PROPERTY_DIRTY_FROM_NAME(AGate, Level, {});".format
+    (tmp_path / "Gate.cpp").write_text(
+        GATE
+        + "void AGate::GetLifetimeReplicatedProps() const { DOREPLIFETIME_WITH_PARAMS(AGate, Level, Shared()); }\n"
+        + f"void AGate::Raise() {{ Level++; {mark('this')} }}\n"
+        + f"void Near() {{ int32 At = 0; AGate* A = Pick(At++); AGate* B = Pick(At++); {mark('A')} B->Raise(); }}\n"
+        + f"void Heavy() {{ Near(); {'if (Rain()) Wet = true;' * 300} }}\n"
+        + "void Far() { Heavy(); }\n"
+    )
+    assert found(scan([tmp_path], judge)) == {("Gate.cpp", 9, "never-woken")}
+
+
 def test_mutated_code_gives_places_inside_the_file():
     chance = random.Random(1)
     seeds = [path.read_text(encoding="utf-8") for path in sorted(CASES.glob("*.cpp"))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence, Set
 from functools import cache, partial
+from typing import TypeVar
 
 from checker.scan.flow.paths import Path, serves_callers
 from checker.scan.flow.slicing import LIGHT_CALL
@@ -13,6 +14,7 @@ from checker.scan.flow.steps import (
     Change,
     Doubt,
     Event,
+    Excuse,
     Exit,
     Mark,
     Step,
@@ -25,6 +27,7 @@ from checker.scan.flow.terms import Computations
 
 _FARTHEST_MEMBER = 4
 _OUTLINE = "#outline"
+_Event = TypeVar("_Event", bound=Event)
 
 
 def closed(steps: list[Step], open_paths: list[Path], handed_out: Set[str], computations: Computations) -> Call:
@@ -34,17 +37,19 @@ def closed(steps: list[Step], open_paths: list[Path], handed_out: Set[str], comp
         is_hidden = computations.is_local(term) or term.count(".") > _FARTHEST_MEMBER
         return "#" if is_hidden and term not in handed_out else term
 
-    def key(event: Event) -> object:
-        if isinstance(event, Change):
-            return event.origin, named(event.holder.identity), event.property
-        if isinstance(event, Mark):
-            return event.op, named(event.holder), event.property
-        if isinstance(event, Wake):
-            return event.op, named(event.actor), event.about, event.phase
-        return type(event), named(event.identity)
+    opened = [each.change for each in open_paths]
+    changes = _one_each(lambda each: (each.origin, named(each.holder.identity), each.property), opened)
+    # The wakes and marks of these must stay with their writes, though no caller can name them.
+    written = {term for each in changes for term in (each.holder.identity, each.holder.actor)}
 
-    others = _one_each(key, [each for each in events_of(steps) if not isinstance(each, Change)])
-    changes = _one_each(key, [each.change for each in open_paths])
+    def key(event: Mark | Wake | Excuse | Doubt) -> object:
+        term = event.holder if isinstance(event, Mark) else event.actor if isinstance(event, Wake) else event.identity
+        whose = term if term in written else named(term)
+        if isinstance(event, Mark):
+            return event.op, whose, event.property
+        return (event.op, whose, event.about, event.phase) if isinstance(event, Wake) else (type(event), whose)
+
+    others: list[Event] = [*_one_each(key, [each for each in events_of(steps) if not isinstance(each, Change)])]
     flat = flatten(steps)
     calls = [each for each in flat if isinstance(each, Call)]
     weight = len(flat) + sum(each.weight for each in calls if each.events)
@@ -62,7 +67,7 @@ def closed(steps: list[Step], open_paths: list[Path], handed_out: Set[str], comp
     )
 
 
-def _one_each(key: Callable[[Event], object], events: Sequence[Event]) -> list[Event]:
+def _one_each(key: Callable[[_Event], object], events: Sequence[_Event]) -> list[_Event]:
     return list({key(each): each for each in reversed(events)}.values())[::-1]
 
 

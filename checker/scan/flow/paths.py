@@ -18,6 +18,7 @@ from checker.scan.flow.steps import (
     Doubt,
     Event,
     Excuse,
+    Manner,
     Mark,
     Op,
     Step,
@@ -62,16 +63,19 @@ def paths(steps: list[Step], subjects: Iterable[Change], dormant: Collection[str
         for item in dict.fromkeys(each.item for each in writes if not each.settled):
             # One item may go by two names in two functions.
             pickers = {each.picked_in for each in writes if each.item == item}
-            others = {each.item for each in writes if each.picked_in in pickers} - {item, ""}
+            others = {each.item for each in writes if each.picked_in in pickers and each.op is not Op.REMOVE} - {
+                item,
+                "",
+            }
             follows, meaning = partial(_is_followed, item), partial(_meaning, item, others)
-            search = Search(sliced, follows, meaning, complete, served, budget)
+            search = Search(sliced, follows, meaning, complete, served, budget, partial(_may_remove, item, others))
             by_write: defaultdict[Change, list[End]] = defaultdict(list)
             for state, way in search.ends().items():
                 if state.change:
                     by_write[state.change].append((state, way))
             budget = search.budget
             for write, ends in by_write.items():
-                likely = _with_lone_writes(likeliest(ends), ends)
+                likely = _with_lone_writes(likeliest(ends), ends) + _without_a_loops_marks(write, ends)
                 for state, way in _distinct(without_waiting(likely, served) if repeats else likely):
                     yield _path(write, state, way, complete(state.order))._replace(forks=_forks(state, way, ends))
 
@@ -128,6 +132,12 @@ def _with_lone_writes(likely: list[End], ends: list[End]) -> list[End]:
     return likely + [end for end in alone if not is_marked(end[0].order)]
 
 
+def _without_a_loops_marks(write: Change, ends: list[End]) -> list[End]:
+    """A loop that marks the items that are left has none to mark once the last has gone."""
+    unmarked = likeliest([end for end in ends if not is_marked(end[0].order)]) if write.op is Op.REMOVE else []
+    return [(state, way) for state, way in unmarked[:1] if _forks(state, way, ends) == ()]
+
+
 def _distinct(ends: list[End]) -> list[End]:
     best: dict[object, End] = {}
     for state, way in sorted(ends, key=lambda end: end[1].guessed):
@@ -139,7 +149,9 @@ def _forks(state: State, way: Way, ends: list[End]) -> tuple[Note, ...] | None:
     # Whether enough time has passed surely goes either way.
     if has_its_mark(state.order) or state.clock is not None:
         return None
-    marked = likeliest([end for end in ends if has_its_mark(end[0].order) and not end[0].maybe_removed])
+    # An item that is given a constant such as zero is often then removed for having it.
+    is_doomed = state.change is not None and state.change.manner is Manner.SETS_CONSTANT
+    marked = likeliest([end for end in ends if has_its_mark(end[0].order) and (is_doomed or not end[0].maybe_removed)])
     if not marked:
         return None
     turns = {each for each in marked[0][1].history() if isinstance(each, Note)}
@@ -177,6 +189,10 @@ def _concerns(subject: Change, needs_wake: bool, event: Event) -> bool:
 
 def _is_followed(item: str, change: Change) -> bool:
     return change.item == item and not change.settled
+
+
+def _may_remove(item: str, others: set[str], removal: Change) -> bool:
+    return not removal.item or not (removal.item in others or _are_other_indices(item, removal.item))
 
 
 def _meaning(item: str, others: set[str], mark: Mark) -> Op | None:

@@ -8,7 +8,7 @@ from checker.scan.flow.steps import Phase
 _SPAWNING = (
     "BeginPlay PreInitializeComponents PostInitializeComponents PostActorCreated OnConstruction PostInitProperties "
     "PostSpawnInitialize PostLoad PostRegisterAllComponents PreRegisterAllComponents InitializeComponent OnRegister "
-    "OnComponentCreated ReadyForReplication PostDuplicate InitGame InitGameState CopyProperties "
+    "OnComponentCreated ReadyForReplication PostDuplicate InitGame InitGameState CopyProperties SeamlessTravelTo "
     "PostLoadSubobjects PostReinitProperties BeginReplication"
 )
 _TEARDOWN = (
@@ -21,7 +21,7 @@ _ON_A_CLIENT = (
     "PreNetReceive PostNetReceive PostNetInit PostRepNotifies PostNetReceiveRole PostNetReceiveLocationAndRotation "
     "PostNetReceiveVelocity PostNetReceivePhysicState PostReplicatedAdd PostReplicatedChange PreReplicatedRemove "
     "PostReplicatedReceive PreDestroyFromReplication OnSubobjectCreatedFromReplication "
-    "OnSubobjectDestroyFromReplication OnActorChannelOpen OnReplicationPausedChanged TornOff"
+    "OnSubobjectDestroyFromReplication OnActorChannelOpen OnReplicationPausedChanged TornOff ClientInitialize"
 )
 _SAVING_AND_EDITING = (
     "NetSerialize NetDeltaSerialize PostSerialize PreSave PostEditChangeProperty PostEditChangeChainProperty "

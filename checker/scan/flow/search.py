@@ -101,6 +101,7 @@ class Search:
         is_complete: Callable[[Order], bool] = lambda _: False,
         is_served: Callable[[Order], bool] = is_marked,
         budget: int = MAX_PATH_STEPS,
+        may_remove: Callable[[Change], bool] = lambda _: True,
     ) -> None:
         self.budget = budget
         self._slice = sliced
@@ -110,6 +111,7 @@ class Search:
             self._width = min(self._width, _FEWEST_PATHS)
         self._follows = follows
         self._meaning = meaning
+        self._may_remove = may_remove
         self._exits: defaultdict[str, States] = defaultdict(dict)
         self._is_complete = is_complete
         self._is_served = is_served
@@ -191,19 +193,22 @@ class Search:
         return _merge(then.items(), otherwise.items())
 
     def _change(self, step: Change, state: State, way: Way) -> Iterator[tuple[State, Way]]:
-        if all(each.holds for each in outcomes(step.redundant, state.facts, MAX_PATHS)):
+        changing = [each.facts for each in outcomes(step.redundant, state.facts, MAX_PATHS) if not each.holds]
+        if not changing:
             yield state, way
             return
         clock = state.clock if state.change else None
         wrote = Earlier.WROTE_AND_MARKED if is_marked(state.order) else Earlier.WROTE
         earlier = wrote if state.first_writer else Earlier.NOTHING
         state = state._replace(first_writer=state.first_writer or step.site.function, clock=clock)
-        if step.op is Op.REMOVE and state.change and state.change.op is Op.EDIT:
+        if step.op is Op.REMOVE and state.change and state.change.op is Op.EDIT and self._may_remove(step):
             state = state._replace(maybe_removed=True)
         yield state, way
         if state.change is None and self._follows(step):
             order = normalise((*state.order, step.op))
-            yield state._replace(change=step, order=order, earlier=earlier), way.then(step)
+            # Later conditions may ask whether the write changed anything.
+            facts = frozenset.intersection(*changing)
+            yield state._replace(facts=facts, change=step, order=order, earlier=earlier), way.then(step)
 
     def _decide(self, formula: Formula, state: State, way: Way) -> Iterator[tuple[Outcome, State, bool]]:
         for outcome in outcomes(formula, state.facts, MAX_PATHS):

@@ -52,6 +52,7 @@ class Manner(Enum):
     # A whole FastArray is assigned to, and so gets the other's key.
     REPLACES_ARRAY = auto()
     CLAMPS = auto()
+    SETS_CONSTANT = auto()
     # Its struct is not among the files, and is not the engine's.
     BY_UNSEEN_METHOD = auto()
     # An item is edited after its array has got new ones.
@@ -94,6 +95,11 @@ def join(decisive: bool, left: Formula, right: Formula) -> Formula:
     if left is decisive or right is decisive:
         return decisive
     return right if isinstance(left, bool) else left if isinstance(right, bool) else Join(decisive, left, right)
+
+
+def any_of(tests: list[Test]) -> Formula:
+    half = len(tests) // 2
+    return join(True, any_of(tests[:half]), any_of(tests[half:])) if half else tests[0]
 
 
 def variables(formula: Formula) -> list[str]:

@@ -43,7 +43,7 @@ def run(
         with walk.collecting() as cleanup:
             invoke(walk, closure.node, closure, [])
         walk.branch(reached, cleanup, [])
-    result = frame.results[0] if len(frame.results) == 1 else merge(frame.label, frame.results)
+    result = frame.results[0] if len(frame.results) == 1 else merge(walk, frame.label, frame.results)
     if engine.FINDS_OR_MAKES.match(frame.function.name):
         result = result._replace(fresh=all(each.fresh or each.constant for each in frame.results) and result.fresh)
     returns = walk.resolve(frame.returns)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from checker.cpp.declarations import Function
+from checker.cpp.delegates import Listener
 from checker.cpp.notes import Note, TooLargeError
 from checker.cpp.resolution import Resolver
 from checker.cpp.syntax import Type, quote, row
@@ -33,6 +34,7 @@ class Surroundings(NamedTuple):
     properties: Properties
     relevance: Relevance
     computations: Computations
+    listeners: Mapping[str, list[Listener]]
     # What each function has shown itself to ignore, so that one summary serves more calls.
     indifferent: set[object]
     phase: Callable[[Function], Phase]
@@ -108,6 +110,12 @@ class Walk:
         self.blank: set[str] = set()
         # The locals that are FastArray items of their own, and lie in no array.
         self.loose_items: set[str] = set()
+        # For each loop's counter, the index by which a range loop in its place would go.
+        self.turns: dict[str, str] = {}
+        # The object that each local container of pointers was last given.
+        self.held: dict[str, str] = {}
+        # The steps such as `+= Amount` that were taken on the way here: the target, the operator and the amount.
+        self.updates: frozenset[tuple[str, str, str]] = frozenset()
         # The variables that were computed from the time.
         self.clocks: set[str] = set()
         # The pointers that were followed or copied, and the members among them that then got another object.
@@ -149,9 +157,9 @@ class Walk:
         """Gather the steps of code that may or may not run, in a scope of its own."""
         outer, self.steps, copies = self.steps, [], dict(self.copies)
         frame = self.frame
-        declared, repointed, renewed = len(frame.hidden), dict(self.repointed), self.renewed
+        declared, repointed, renewed, updates = len(frame.hidden), dict(self.repointed), self.renewed, self.updates
         yield self.steps
-        self.renewed = renewed
+        self.renewed, self.updates = renewed, updates
         for member, value in self.repointed.items():
             if value.fresh and repointed.get(member) is not value:
                 self.repointed[member] = value._replace(fresh=False)

@@ -18,7 +18,9 @@ SUSPICIOUS = re.compile(
     r"(?i)dorman|^_?wake(?!.*rigid)|(?-i:WAKE|FLUSH|DIRTY)|^mark(?!package|render|components).*dirty|flushnet|netflush"
 )
 # A member that asks another function for a wake or a mark.
-REQUEST_FLAG = re.compile(r"(?i)dirty|changed|flush|(needs?|pending)(net|rep|wake|update|sync|mark)")
+REQUEST_FLAG = re.compile(
+    r"(?i)dirty|changed|flush|(needs?|pending)(net|rep|wake|update|sync|mark)|^b(pending|deferred)$"
+)
 
 _TRUE = (
     "HasAuthority IsServer IsOwnerActorAuthoritative IsNetAuthority K2_HasAuthority HasAuthorityOrPredictionKey "
@@ -28,7 +30,7 @@ _TRUE = (
 _FALSE = (
     "IsNetSimulating IsRunningClientOnly IsClient IsStandalone IsTemplate IsActorBeingDestroyed IsBeingDestroyed "
     "IsPendingKill IsPendingKillPending IsPlayingReplay IsUnreachable IsGarbageCollecting GetTearOff "
-    "IsEngineExitRequested IsRunningCommandlet IsEditorWorld IsPreviewWorld"
+    "IsPredictingClient IsEngineExitRequested IsRunningCommandlet IsEditorWorld IsPreviewWorld"
 )
 KNOWN_ANSWERS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 # No object in play has these.
@@ -71,8 +73,10 @@ COMPONENT_LISTS = {"GetComponents", "GetComponentsByInterface", "GetComponentsBy
 SPAWN_CALLS = re.compile(
     r"SpawnActor\w*|BeginDeferredActorSpawnFromClass|FinishSpawningActor|NewObject|DuplicateObject"
     r"|Create(Optional)?DefaultSubobject|GetMutableDefault|GetDefaultObject|AddComponentByClass"
-    r"|BeginSpawningActorFrom\w+|SpawnAIFromClass"
+    r"|BeginSpawningActorFrom\w+|SpawnAIFromClass|Spawn(DefaultPawn|PlayerController)\w*"
 )
+# An actor that is given to one of these has not been sent yet.
+FINISHES_SPAWNING = ("FinishSpawning", "FinishSpawningActor")
 # The engine calls this member of FActorSpawnParameters with the new actor. The spelling is its own.
 SPAWN_CALLBACK = "CustomPreSpawnInitalization"
 # A function of such a name gives a new object only the first time.
@@ -92,8 +96,12 @@ OVERWRITES = {
     "Swap": 2,
     "swap": 2,
     "Exchange": 2,
+    **dict.fromkeys(("exchange", "LexFromString", "LexTryParseString", "RandomShuffle"), 1),
     **dict.fromkeys(("Memzero", "Memset", "Memcpy", "EnumAddFlags", "EnumRemoveFlags"), 1),
 }
+# These parse something into their second argument.
+PARSERS = re.compile(r"TryGet\w+Field|JsonObject(String)?ToUStruct|JsonArray(String)?ToUStruct")
+LOADS = re.compile(r"Load|Restore|Deseriali[sz]e")
 ASSERTIONS = re.compile(r"(check|verify)(f|Slow|fSlow)?")
 # These call their lambda before they return.
 IMMEDIATE_CALLS = re.compile(
@@ -108,6 +116,7 @@ ELEMENT_REFERENCES = re.compile(r"Last|Top|FindChecked|FindOrAdd|\w+_GetRef|Valu
 ELEMENT_POINTERS = re.compile(r"Find|FindByPredicate|FindByKey|GetData|CreateIterator|begin|GetMutablePtr")
 
 LIKE_A_FAST_ARRAY = re.compile(r"F(?!GameplayTagContainer$|BitArray$)\w*(Container|List|Array|Items|Stacks|Serializer)")
+ALGO_FINDERS = re.compile(r"(Min|Max)Element(By)?|Find(Last)?(By|ByPredicate)?")
 # Like a reference, a copy of one of these leads to the same place.
 VIEWS = {"TArrayView", "TIrisFastArrayEditor"}
 CLOCK_CALLS = re.compile(r"\w*(Time|Seconds|TimeSince)\w*|(Utc)?Now|Cycles\w*")

@@ -36,7 +36,7 @@ def write(
         if place.part is Part.FAST_ARRAY:
             manner = Manner.REPLACES_ARRAY
         elif op is Op.EDIT and has_grown(walk, place) and not any(each.is_new_item for each in place.roots):
-            manner = manner or Manner.AFTER_GROWTH
+            manner = Manner.AFTER_GROWTH
         change(walk, node, place, op, redundant, manner)
 
 
@@ -103,12 +103,17 @@ def doubt(walk: Walk, node: Node, reason: str) -> None:
     walk.steps.append(Doubt(walk.note(node, reason), within[0].identity if within else ""))
 
 
-def request_later(walk: Walk, flag: Value) -> None:
-    """`bDirty = true` is as good as a wake or a mark when another function acts on it."""
-    if walk.frame.within:
+def request(walk: Walk, whose: Value) -> None:
+    """Other code makes the wake or the mark for an object's writes on this path."""
+    walk.steps.append(Excuse(whose.identity))
+
+
+def request_later(walk: Walk, member: Value, listed: Value | None = None) -> None:
+    """`bDirty = true` or `Dirty.Add(Listed)` is as good as a wake or a mark when another function acts on it."""
+    if walk.frame.within and engine.REQUEST_FLAG.search(member.name):
         inside = walk.frame.within[0]
-        readers = walk.around.usage.mentioning(flag.name, walk.project.lineage(inside.type.name))
-        tested = re.compile(rf"\bif\s*\([^;{{]{{0,200}}\b{re.escape(flag.name)}\b")
+        readers = walk.around.usage.mentioning(member.name, walk.project.lineage(inside.type.name))
+        tested = re.compile(rf"\b{'for' if listed else 'if'}\s*\([^;{{]{{0,200}}\b{re.escape(member.name)}\b")
         waking, own = walk.around.relevance.waking, walk.frame.function
         if any(each in waking and each is not own and tested.search(each.body) for each in readers):
-            walk.steps.append(Excuse(inside.identity))
+            request(walk, listed if listed and listed.type.pointer else inside)

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from checker.cpp.syntax import STATIC_ARRAY, Type, qualified_name, quote, text, type_of
 from checker.scan.flow.steps import ZERO, Later, Not, Test, join, negate
-from checker.scan.walk import bodies, engine
+from checker.scan.walk import bodies, engine, events
 from checker.scan.walk.calls.containers import EDITOR
 from checker.scan.walk.calls.dispatch import call_value
 from checker.scan.walk.conditions import MIRRORED, NEGATED, compare, is_before_and_after
@@ -163,6 +163,9 @@ def _binary(walk: Walk, node: Node) -> Value:
         return boolean(walk.term(operator, left.term, right.term), join(decisive, truth(left), truth(right)))
     right = evaluate(walk, field("right"))
     term = walk.term(operator, left.term, right.term)
+    if operator == "<<" and _is_reading_archive(walk, left):
+        events.write(walk, node, right.place)
+        return left
     if operator in MIRRORED:
         return boolean(term, compare(walk, left, operator, right))
     if operator in NEGATED:
@@ -176,6 +179,12 @@ def _binary(walk: Walk, node: Node) -> Value:
     return Value(term, Type("int"), truth=is_nonzero, reads=reads, new_index=left.new_index, clock=clock)
 
 
+def _is_reading_archive(walk: Walk, value: Value) -> bool:
+    """One type both saves and loads, so its function's name has to tell."""
+    kind = value.type.name
+    return kind == "FMemoryReader" or (kind.endswith("Archive") and bool(engine.LOADS.search(walk.frame.function.name)))
+
+
 def _conditional(walk: Walk, node: Node) -> Value:
     tested = node.child_by_field_name("condition")
     condition, result = truth(evaluate(walk, tested)), walk.fresh()
@@ -186,4 +195,4 @@ def _conditional(walk: Walk, node: Node) -> Value:
             offer(walk, result, values, evaluate(walk, node.child_by_field_name(arm)))
         arms.append(steps)
     walk.branch(condition, arms[0], arms[1], walk.note(node, quote(tested or node)))
-    return values[not condition] if isinstance(condition, bool) else merge(result, values)
+    return values[not condition] if isinstance(condition, bool) else merge(walk, result, values)

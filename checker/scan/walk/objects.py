@@ -154,8 +154,8 @@ def has_grown(walk: Walk, items: Place) -> bool:
 
 
 def element(walk: Walk, container: Value, index: Value) -> Value:
-    term, place = walk.term("[]", container.identity, index.term), container.place
-    kind = walk.resolve(container.type.element)
+    kind, place = walk.resolve(container.type.element), container.place
+    term = walk.term("[]", container.identity, walk.turns.get(index.term, index.term) if kind.pointer else index.term)
     value = Value(term, kind, mutable=True, owner=container.owner, fresh=container.fresh, reads=container.reads)
     if container.pointees:
         pointees = container.pointees
@@ -166,4 +166,6 @@ def element(walk: Walk, container: Value, index: Value) -> Value:
         place = place._replace(part=Part.ITEM, item=NEW_ITEM if is_new else index_name(walk, index))
     elif place and container.type.name == STATIC_ARRAY and container.name == place.roots[0].property.name:
         place = place._replace(item=index_name(walk, index))
-    return value._replace(place=place)
+    if container.term in walk.held and not container.member:
+        value = value._replace(points_to=walk.held[container.term])
+    return _as_repointed(walk, value._replace(place=place))

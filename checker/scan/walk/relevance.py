@@ -12,6 +12,8 @@ from checker.scan.properties import Property
 from checker.scan.walk import engine
 
 _DORMANCY_WORDS = ("FlushNetDormancy", engine.SET_DORMANCY, "NetDormancy")
+_SPAWN_WORDS = ("SpawnActor", "SpawnActorDeferred", "NewObject")
+_GIVEN_NEW_OBJECT = re.compile(rf"\b(\w++)\s*+=[^;=]{{0,80}}\b(?:{'|'.join(_SPAWN_WORDS)})\b")
 _LAMBDA = re.compile(r"[(,=]\s*\[")
 
 
@@ -39,8 +41,13 @@ def for_writes(usage: Usage, tracked: Set[Property]) -> Relevance:
     waking = usage.with_callers(usage.users_of(words)) | usage.with_callers(usage.users_of(engine.DESTROY_CALLS), 1)
     naming = _naming(usage, tracked)
     writing = usage.with_callers(each for each in naming if not each.const or may_defeat_const(usage.project, each))
+    writing |= {each for each in usage.users_of(_SPAWN_WORDS) if _keeps_new_object(usage.project, each)}
     deferring = usage.with_callers((each for each in writing if _LAMBDA.search(each.body)), levels=3)
     return Relevance(tracked, naming, writing, waking, deferring, words)
+
+
+def _keeps_new_object(project: Project, function: Function) -> bool:
+    return any(project.find_field(function.scope, name) for name in _GIVEN_NEW_OBJECT.findall(function.body))
 
 
 def may_defeat_const(project: Project, function: Function) -> bool:

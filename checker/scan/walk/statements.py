@@ -153,11 +153,13 @@ def _loop(walk: Walk, node: Node) -> None:
     """A loop's body is walked once. That it is not entered at all counts as unlikely."""
     field, frame = node.child_by_field_name, walk.frame
     walk_node(walk, field("initializer"))
+    # Two loops over one container, one after the other, meet the same elements.
+    turn_index, has_any = f"#each{len(walk.frames)}-{len(frame.continues)}", []
     if node.type == "for_range_loop":
         name, kind, _, _ = declared(node, field("declarator"))
-        # Two loops over one container, one after the other, meet the same elements.
-        turn_index = Value(f"#each{len(walk.frames)}-{len(frame.continues)}")
-        each = element(walk, _iterated(walk, evaluate(walk, field("right"))), turn_index)
+        container = _iterated(walk, evaluate(walk, field("right")))
+        each = element(walk, container, Value(turn_index))
+        has_any = [] if container.constant else [Assign(container.term, True)]
         for part in name.named_children[-1:] if name and name.type == "structured_binding_declarator" else [name]:
             bind(walk, text(part), kind, each)
     elif node.type != "do_statement":
@@ -165,6 +167,7 @@ def _loop(walk: Walk, node: Node) -> None:
         counters = [frame.names.get(word) for word in re.findall(r"\w+", text(field("update")))]
         later_turn: list[Step] = [Assign(each.term, None) for each in counters if each and each.mutable]
         walk.branch(Test(walk.fresh(), likely=False), later_turn, [])
+        walk.turns.update((each.term, turn_index) for each in counters if each and each.mutable)
     loop, turn = walk.fresh(), walk.fresh()
     frame.breaks.append(loop)
     frame.continues.append(turn)
@@ -173,7 +176,7 @@ def _loop(walk: Walk, node: Node) -> None:
     frame.continues.pop()
     rest = _nested(walk, field("update"), field("condition") if node.type == "do_statement" else None)
     entered = True if node.type == "do_statement" else Test(walk.fresh(), likely=True)
-    walk.branch(entered, [Block(loop, [Block(turn, body), *rest])], [])
+    walk.branch(entered, [Block(loop, [*has_any, Block(turn, body), *rest])], [])
 
 
 def _iterated(walk: Walk, container: Value) -> Value:

@@ -18,6 +18,8 @@ _USUALLY_SET = re.compile(
     r"_?(b|(is|has|was|did|any)(?=[A-Z]))\w*(Change|Dirty|Modified|Differ)\w*|_?changed|_?dirty"
     r"|(m?_)?b?(Has|Is|has|is)(Net)?(Auth|Authority|Authoritative|Server)|IsBound|b(Enable\w*|Should)?Replicat\w*"
 )
+# If such a flag is set, then an earlier call has already asked for what it guards.
+_USUALLY_CLEAR = re.compile(r"b\w*(Queued|Scheduled)")
 # `&AGate::Open` is the constant `&Open`.
 ADDRESS_OF = "&"
 _FLAG = re.compile(r"_?(b|[Ii]s|[Hh]as|[Cc]an|[Ss]hould)[A-Z]\w*")
@@ -127,7 +129,7 @@ def truth(value: Value) -> Formula:
     is_old_amount = bool(value.reads) and not value.member and value.name.startswith(("Old", "Prev", "Was"))
     if value.type.pointer or value.address or may_be_pointer or is_old_amount or _USUALLY_SET.fullmatch(value.name):
         return Not(Test(value.term, likely=False))
-    return Not(Test(value.term))
+    return Not(Test(value.term, likely=True if _USUALLY_CLEAR.fullmatch(value.name) else None))
 
 
 def equals_constant(value: Value, name: str) -> Formula:

@@ -1,11 +1,12 @@
 """Give variables their values, and keep what later conditions can know of them."""
 
 import re
+from functools import partial
 
 from tree_sitter import Node
 
 from checker.cpp.syntax import Type, text
-from checker.scan.flow.steps import NEW_ITEM, TRUE, ZERO, Assign, Formula, Manner, Not, Test, join
+from checker.scan.flow.steps import NEW_ITEM, TRUE, ZERO, Assign, Formula, Manner, Not, Test, any_of, join, negate
 from checker.scan.flow.terms import DIFFERENCE
 from checker.scan.walk import engine, events
 from checker.scan.walk.conditions import equal
@@ -14,6 +15,7 @@ from checker.scan.walk.objects import cast
 from checker.scan.walk.values import Part, Place, Value, boolean, is_flag, is_symbol, truth
 
 MAX_ROOTS = 8
+_INVERSES = {"+=": "-=", "-=": "+=", "++": "--", "--": "++"}
 
 
 def store(walk: Walk, variable: str, value: Value | None, flag: bool = False) -> None:
@@ -79,7 +81,7 @@ def assign(walk: Walk, node: Node, left: Node | None, target: Value, operator: s
         return
     written = None if target.address else target.place
     if written:
-        _write(walk, node, written, target, value if operator == "=" else None)
+        (_write if operator == "=" else partial(_update, operator))(walk, node, written, target, value)
     if operator in ("|=", "&="):
         store(walk, target.term, boolean("", join(operator == "|=", truth(target), truth(value))))
     elif operator in ("++", "+=") and not target.member and not target.place:
@@ -95,15 +97,14 @@ def assign(walk: Walk, node: Node, left: Node | None, target: Value, operator: s
     if operator == "=" and left:
         if value.address and left.type in ("subscript_expression", "call_expression"):
             hold_pointers(walk, re.split(r"\W", text(left))[0], value.place)
-        _repoint(walk, target, value)
+        repoint(walk, target, value)
         rebind(walk, text(left), target, value)
-    if target.member and value.term != ZERO and engine.REQUEST_FLAG.search(target.name) and not target.place:
+    if target.member and value.term != ZERO and not target.place:
         events.request_later(walk, target)
 
 
-def _write(walk: Walk, node: Node, place: Place, target: Value, new: Value | None) -> None:
-    """`new` is None for an update such as `+=`."""
-    if new and walk.origins.get(new.term) == target.term and new.name not in walk.frame.function.accumulators:
+def _write(walk: Walk, node: Node, place: Place, target: Value, new: Value) -> None:
+    if walk.origins.get(new.term) == target.term and new.name not in walk.frame.function.accumulators:
         events.undo(walk, place)
         return
     if place.part is Part.ITEMS:
@@ -111,8 +112,17 @@ def _write(walk: Walk, node: Node, place: Place, target: Value, new: Value | Non
     elif place.part is Part.ITEM and walk.project.is_fast_array_item(target.type.name):
         # An item that is assigned to loses its id, and so is sent as a new one.
         place = place._replace(item=NEW_ITEM)
-    manner = Manner.CLAMPS if new and _is_clamp(walk, target, new) else None
-    events.write(walk, node, place, equal(walk, target, new) if new else False, manner)
+    manner = Manner.SETS_CONSTANT if new.constant else Manner.CLAMPS if _is_clamp(walk, target, new) else None
+    events.write(walk, node, place, equal(walk, target, new), manner)
+
+
+def _update(operator: str, walk: Walk, node: Node, place: Place, target: Value, amount: Value) -> None:
+    """`+=` and the like."""
+    if (target.term, _INVERSES.get(operator), amount.term) in walk.updates:
+        events.undo(walk, place)
+        return
+    walk.updates |= {(target.term, operator, amount.term)}
+    events.write(walk, node, place, Test(amount.term) if operator in _INVERSES and not amount.constant else False)
 
 
 def _is_clamp(walk: Walk, target: Value, new: Value) -> bool:
@@ -131,10 +141,14 @@ def _note_copy(walk: Walk, target: Value, value: Value | None) -> None:
         walk.copies[target.term] = source
 
 
-def _repoint(walk: Walk, target: Value, value: Value) -> None:
-    """What was done to a member's former object was not done to its new one."""
-    matters = target.term in walk.used_pointers or value.fresh
-    if matters and target.member and target.type.pointer and not value.constant:
+def repoint(walk: Walk, target: Value, value: Value) -> None:
+    """What was done to the former object of a member or an element was not done to its new one."""
+    matters = value.fresh or (target.member and target.term in walk.used_pointers)
+    is_kept = target.member or _is_from_a_container(walk, target)
+    if matters and is_kept and target.type.pointer and not value.constant:
+        if value.fresh and target.member:
+            # The function's callers know the new object only by the member's name.
+            events.request(walk, target._replace(points_to=""))
         walk.repointed[target.term] = value._replace(fresh_if=_where_new(walk, target, value))
 
 
@@ -156,7 +170,8 @@ def rebind(walk: Walk, name: str, target: Value, value: Value) -> None:
         place = value.place if value.address else None
         if target.place:
             place = _either(walk, target.place, place)
-        if value.fresh and target.points_to and not (target.fresh or target.type.reference):
+        has_old_one = target.points_to and not target.type.reference
+        if value.fresh and not target.fresh and (has_old_one or _is_from_a_container(walk, target)):
             # On other paths it keeps an old one, as from a pool.
             value = value._replace(fresh=False, fresh_if=_where_new(walk, target, value))
         names[name] = cast(walk, value, target.type)._replace(
@@ -209,7 +224,7 @@ def offer(walk: Walk, result: str, values: list[Value], value: Value, flag: bool
     values.append(value)
 
 
-def merge(result: str, values: list[Value]) -> Value:
+def merge(walk: Walk, result: str, values: list[Value]) -> Value:
     """One value for several that different paths give."""
     arms = [(each, Test(f"{result}.arm", f"arm {index}")) for index, each in enumerate(values) if not each.constant]
     if not arms:
@@ -218,17 +233,25 @@ def merge(result: str, values: list[Value]) -> Value:
     chosen = next((each for each in known if each.place or each.pointees), known[0])
     # Even `&Item` may now be null.
     is_pointer = chosen.type.pointer or chosen.address
+    is_fresh = any(each.fresh for each in known)
+    pooled = [when for each, when in arms if is_fresh and not each.fresh and _is_from_a_container(walk, each)]
     return chosen._replace(
         term=result,
         type=chosen.type._replace(pointer=is_pointer),
         points_to=chosen.identity,
         truth=None,
         member=False,
-        fresh=any(each.fresh for each in known),
+        fresh=is_fresh and not pooled,
+        fresh_if=negate(any_of(pooled)) if pooled else chosen.fresh_if,
         clock=any(each.clock for each in known),
         new_index=any(each.new_index for each in known),
         place=_merged_place([(each.place, when) for each, when in arms]),
     )
+
+
+def _is_from_a_container(walk: Walk, value: Value) -> bool:
+    operator, _ = walk.around.computations.parts(value.identity) or ("", ())
+    return operator == "[]"
 
 
 def _merged_place(arms: list[tuple[Place | None, Formula]]) -> Place | None:

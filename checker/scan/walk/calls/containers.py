@@ -6,9 +6,9 @@ from checker.cpp.syntax import Type, text
 from checker.scan.flow.steps import NEW_ITEM, ZERO, Manner, Not, Op, Test
 from checker.scan.walk import engine, events
 from checker.scan.walk.context import Invocation, Walk
-from checker.scan.walk.objects import element, has_grown, member
+from checker.scan.walk.objects import element, has_grown, index_name, member
 from checker.scan.walk.values import Part, Place, Value, constant
-from checker.scan.walk.variables import hold_new_objects, hold_pointers, store
+from checker.scan.walk.variables import hold_new_objects, hold_pointers, repoint, store
 
 EDITOR = "TIrisFastArrayEditor"
 _COMPARES_KEY = re.compile(r"\{\s*return\b[^;|]+==(?!\s*(0|nullptr|true|false)\b)[^;|]+;\s*\}")
@@ -28,6 +28,8 @@ def on_property(walk: Walk, call: Invocation, receiver: Value, place: Place) -> 
         _resize(walk, call, place._replace(item=NEW_ITEM) if is_items else place, Op.ADD)
         store(walk, receiver.term, Value("", truth=True))
         result = index = Value(walk.fresh(), Type("int"), new_index=True)
+        if call.argument(-1).fresh and (added := _with_new_object(walk, call, receiver)) and not is_items:
+            return added
     elif is_items and _removes_last(call) and has_grown(walk, place):
         events.undo(walk, place)
     elif engine.REMOVES.fullmatch(name):
@@ -35,8 +37,9 @@ def on_property(walk: Walk, call: Invocation, receiver: Value, place: Place) -> 
         counts = name.startswith(("Remove", "FindAndRemove")) and not name.startswith("RemoveAt")
         counts = counts and not _is_own_item(call.argument(0), place)
         result = Value(walk.fresh(), Type("int"))
+        at = index_name(walk, call.argument(0)) if is_items and name.startswith("RemoveAt") else place.item
         with walk.collecting() as removal:
-            _resize(walk, call, place, Op.REMOVE)
+            _resize(walk, call, place._replace(item=at), Op.REMOVE)
         # A search by key finds what it looks for.
         finds_none = Test(result.term, likely=False if is_items and _is_by_key(call) else None)
         walk.branch(Not(finds_none) if counts else True, removal, [])
@@ -69,7 +72,9 @@ def _is_own_item(value: Value, items: Place) -> bool:
 
 def _resize(walk: Walk, call: Invocation, place: Place, op: Op) -> None:
     container = call.receiver if call.receiver and not call.receiver.address else None
-    redundant = Test(container.term) if container and op is Op.REMOVE else False
+    # Nothing changes if an empty array is emptied, or appended.
+    operand = container if op is Op.REMOVE else call.argument(0) if call.name == "Append" else None
+    redundant = Test(operand.term) if operand else False
     if place.part is Part.ITEMS:
         events.change(walk, call.node, place, op, redundant)
     else:
@@ -112,12 +117,31 @@ def on_local(walk: Walk, call: Invocation, receiver: Value) -> Value | None:
         return Value(walk.term(name, receiver.term), Type("bool"), truth=Test(receiver.term))
     if receiver.mutable and engine.ADDS.fullmatch(name):
         store(walk, receiver.term, Value("", truth=True))
+        if receiver.member:
+            events.request_later(walk, receiver, call.argument(0))
+        elif call.argument(-1).type.pointer:
+            walk.held[receiver.term] = call.argument(-1).identity
         for added in call.arguments:
             hold_pointers(walk, receiver.name, added.pointed_at)
             hold_new_objects(walk, receiver.name, added)
-    elif receiver.mutable and engine.REMOVES.fullmatch(name):
+        return _with_new_object(walk, call, receiver)
+    if receiver.mutable and engine.REMOVES.fullmatch(name):
         store(walk, receiver.term, None)
         return element(walk, receiver, walk.unknown()) if name == "Pop" else None
-    elif receiver.type.arguments and (engine.ELEMENT_REFERENCES.fullmatch(name) or name in ("Find", "FindRef")):
-        return element(walk, receiver, call.argument(0))
+    if receiver.type.arguments and (engine.ELEMENT_REFERENCES.fullmatch(name) or name in ("Find", "FindRef")):
+        return element(walk, receiver, call.argument(0) if call.arguments else _last(walk))
     return None
+
+
+def _last(walk: Walk) -> Value:
+    return Value(walk.term("Last"), new_index=True)
+
+
+def _with_new_object(walk: Walk, call: Invocation, container: Value) -> Value | None:
+    """An object is no less new for having been put in a container. Gives the element, if the call does."""
+    added = call.argument(-1)
+    is_keyed = container.type.name == "TMap" and bool(call.arguments)
+    index = call.argument(0) if is_keyed else _last(walk)
+    if added.fresh:
+        repoint(walk, element(walk, container, index), added)
+    return element(walk, container, index) if is_keyed or call.name.endswith("_GetRef") else None

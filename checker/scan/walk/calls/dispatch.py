@@ -4,7 +4,7 @@ from checker.cpp.roles import runs_on_client_only
 from checker.cpp.syntax import Type
 from checker.scan.flow.steps import Branch, Phase, Step, Test
 from checker.scan.walk import bodies, engine
-from checker.scan.walk.calls import engine_calls
+from checker.scan.walk.calls import callbacks, engine_calls
 from checker.scan.walk.calls.applying import defeats_const, use_summary
 from checker.scan.walk.calls.targets import Target, targets_of
 from checker.scan.walk.context import Invocation, Walk
@@ -30,6 +30,8 @@ def call_value(walk: Walk, call: Invocation) -> Value:
         return pooled
     if not targets:
         _invoke_predicates(walk, call)
+        for made in callbacks.calls_made_by(walk, call):
+            call_value(walk, made)
         return engine_calls.engine_call(walk, call)
     if not all(each.function.const for each in targets):
         walk.copies.clear()
@@ -44,7 +46,7 @@ def call_value(walk: Walk, call: Invocation) -> Value:
             offer(walk, result, values, _follow(walk, call, target, is_only_target=False))
         chain = steps if chain is None else [Branch(target.condition, steps, chain)]
     walk.steps += chain or []
-    return merge(result, values)
+    return merge(walk, result, values)
 
 
 def _compares_property(call: Invocation) -> bool:

@@ -3,13 +3,13 @@
 import re
 
 from checker.cpp.syntax import Type, text
-from checker.scan.flow.steps import Excuse, Exit, Mark, Not, Op, Test, join, negate
+from checker.scan.flow.steps import THIS, Excuse, Exit, Mark, Not, Op, Test, join, negate
 from checker.scan.flow.terms import DIFFERENCE
 from checker.scan.walk import engine, events
 from checker.scan.walk.calls import containers
 from checker.scan.walk.conditions import compare, is_copy, may_be_negative
 from checker.scan.walk.context import Invocation, Walk
-from checker.scan.walk.objects import actor_of, cast, dereference, index_name, member
+from checker.scan.walk.objects import actor_of, cast, dereference, element, index_name, member
 from checker.scan.walk.values import Part, Value, boolean, truth
 from checker.scan.walk.variables import hold_new_objects, store
 
@@ -102,7 +102,7 @@ def engine_call(walk: Walk, call: Invocation) -> Value:
 
 
 def _answer(walk: Walk, call: Invocation, term: str) -> Value | None:
-    """The value of a call that is known to change nothing."""
+    """The value of a call that is known to do no more than give one."""
     name, receiver, first = call.name, call.receiver, call.argument(0)
     if name in engine.KNOWN_ANSWERS:
         return boolean(term, engine.KNOWN_ANSWERS[name])
@@ -127,7 +127,12 @@ def _answer(walk: Walk, call: Invocation, term: str) -> Value | None:
     if name == "Abs" and may_be_negative(first):
         return Value(term, first.type)
     if engine.PASS_THROUGH.fullmatch(name):
+        if name.startswith(("MoveTemp", "move")) and first.place and first.type.name in ("TArray", "FString"):
+            events.write(walk, call.node, first.place)
         return first
+    if call.scope == "Algo" and engine.ALGO_FINDERS.fullmatch(name) and first.place:
+        found = element(walk, first, Value(term))
+        return found._replace(address=True, type=found.type._replace(pointer=True))
     if name == "IsValidIndex":
         return boolean(term, Not(Test(term, likely=False)))
     if name in ("IsValid", "IsValidLowLevel", "IsValidChecked"):
@@ -140,6 +145,9 @@ def _answer(walk: Walk, call: Invocation, term: str) -> Value | None:
     if engine.COMPARISONS.fullmatch(name) and len(call.arguments) + (not call.implicit) > 1:
         pair = call.arguments[:2] if call.implicit or not receiver else [receiver, first]
         return boolean(term, compare(walk, pair[0], "==", pair[-1]))
+    if name in engine.FINISHES_SPAWNING:
+        for actor in [each for each in (receiver, *call.arguments) if each and each.identity != THIS]:
+            events.request(walk, actor)
     if engine.SPAWN_CALLS.fullmatch(name):
         kind = call.template[0] if call.template else Type()
         return Value(walk.fresh(), walk.resolve(kind)._replace(pointer=True), fresh=True)
@@ -178,6 +186,8 @@ def _other_effects(walk: Walk, call: Invocation) -> None:
             # Two items that change places keep their ids and their contents.
             if argument.place and (argument.place.part is Part.VALUE or _is_in_item(argument)):
                 events.write(walk, call.node, argument.place)
+    elif engine.PARSERS.fullmatch(name):
+        events.write(walk, call.node, call.argument(1).place)
     elif name in ("Execute", "ExecuteIfBound") and call.receiver and call.receiver.member and _is_in_property(walk):
         events.doubt(walk, call.node, f"the delegate `{call.receiver.name}` may wake or mark, and is not followed")
     elif engine.SUSPICIOUS.search(name) and not name.startswith(("Get", "Is", "Has", "Should", "On")):

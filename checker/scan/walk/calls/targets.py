@@ -6,7 +6,7 @@ from typing import NamedTuple
 from checker.cpp.declarations import Function
 from checker.cpp.resolution import CallSite
 from checker.cpp.syntax import Type
-from checker.scan.flow.steps import THIS, Formula, Test, join
+from checker.scan.flow.steps import THIS, Formula, Test, any_of, join
 from checker.scan.walk.context import Invocation, Walk
 from checker.scan.walk.objects import cast
 from checker.scan.walk.shapes import OWNER
@@ -40,7 +40,7 @@ def targets_of(walk: Walk, call: Invocation) -> list[Target]:
         is_own = receiver.identity in (THIS, THIS + OWNER)
         may_wake = overloads[0] in relevance.waking or not callees.overloads
         if overloads[0] in relevance.writing or (is_own and may_wake):
-            condition = _any_of([Test(f"{receiver.identity}.class", each) for each in classes])
+            condition = any_of([Test(f"{receiver.identity}.class", each) for each in classes])
             targets += _each(walk, condition, cast(walk, receiver, Type(overloads[0].scope, pointer=True)), overloads)
     inherited = _each(walk, True, receiver, callees.overloads)
     if callees.is_virtual and (callees.overrides or any(_STUB.fullmatch(each.body) for each in callees.overloads)):
@@ -54,8 +54,3 @@ def _each(walk: Walk, condition: Formula, receiver: Value | None, overloads: lis
         Target(condition if each is overloads[-1] else join(False, condition, Test(walk.fresh())), receiver, each)
         for each in overloads
     ]
-
-
-def _any_of(tests: list[Test]) -> Formula:
-    half = len(tests) // 2
-    return join(True, _any_of(tests[:half]), _any_of(tests[half:])) if half else tests[0]

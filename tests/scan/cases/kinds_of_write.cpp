@@ -1,0 +1,54 @@
+#define PUSH(Name) DOREPLIFETIME_WITH_PARAMS_FAST(ThisClass, Name, FDoRepLifetimeParams{COND_None, REPNOTIFY_OnChanged, true})
+#define MARK(Name) MARK_PROPERTY_DIRTY_FROM_NAME(ThisClass, Name, this)
+
+USTRUCT()
+struct FSack : public FFastArraySerializerItem
+{
+	GENERATED_BODY()
+	UPROPERTY() int32 Count;
+};
+
+USTRUCT()
+struct FSacks : public FFastArraySerializer
+{
+	GENERATED_BODY()
+	UPROPERTY() TArray<FSack> Items;
+};
+
+UCLASS()
+class AGranary : public AActor
+{
+	GENERATED_BODY()
+	UPROPERTY(Replicated) int32 Grain;
+	UPROPERTY(Replicated) TArray<int32> Bins;
+	UPROPERTY(Replicated) FSacks Sacks;
+	void GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const override { PUSH(Grain); PUSH(Bins); }
+
+	void AddsNothing(int32 More) { Grain += More; if (More != 0) MARK(Grain); }
+	void OtherAmount(int32 More, int32 Less) { Grain += More; if (Less != 0) MARK(Grain); } // expect: not-marked
+	void AppendsNothing(const TArray<int32>& More) { Bins.Append(More); if (More.Num() > 0) MARK(Bins); }
+	void LoopsOverNothing() { for (int32& Bin : Bins) Bin = 0; if (Bins.Num() > 0) MARK(Bins); }
+	bool TakenBack(int32 Less) { Grain -= Less; if (Grain < 0) { Grain += Less; return false; } MARK(Grain); return true; }
+	void EitherWay(bool bIn, int32 Amount) { if (bIn) { Grain += Amount; MARK(Grain); } else Grain -= Amount; } // expect: not-marked
+
+	enum EWhat { WhatGrain, WhatBins };
+	void Send(EWhat What) { if (What == WhatGrain) MARK(Grain); else MARK(Bins); }
+	void ByEnum() { Grain++; Send(WhatGrain); }
+
+	void Moved() { TArray<int32> Old = MoveTemp(Bins); } // expect: not-marked
+	void Shuffled() { Algo::RandomShuffle(Bins); } // expect: not-marked
+	void Parsed(FJsonObject& Json) { Json.TryGetNumberField(TEXT("grain"), Grain); } // expect: not-marked
+	void LoadGrain(FArchive& Ar) { Ar << Version << Grain; } // expect: not-marked
+	void SaveGrain(FArchive& Ar) { Ar << Version << Grain; }
+
+	void Smallest() { Algo::MinElementBy(Sacks.Items, &FSack::Count)->Count++; } // expect: not-marked
+	void Merge(int32 To, int32 From) { Sacks.Items[To].Count += Sacks.Items[From].Count; Sacks.Items.RemoveAt(From); Sacks.MarkArrayDirty(); } // expect: not-marked
+	void Spent(int32 At) { Sacks.Items[At].Count--; Sacks.Items.RemoveAt(At); Sacks.MarkArrayDirty(); }
+	void Zeroed(int32 At)
+	{
+		Sacks.Items[At].Count = 0; // expect: not-marked (warning)
+		Sacks.Items.RemoveAll([](const FSack& Each) { return Each.Count == 0; });
+		Sacks.MarkArrayDirty();
+	}
+	void Replaced(const TArray<FSack>& New) { Sacks.Items = New; for (FSack& Each : Sacks.Items) Sacks.MarkItemDirty(Each); } // expect: not-marked (warning)
+};
