@@ -159,8 +159,8 @@ def _only_forwards(method: Function) -> bool:
 
 def _without_additions(summary: Summary) -> Summary:
     """A method that adds an item and hands it out may leave the mark to the code that fills it in."""
-    edits = [each for each in summary.open_paths if each.change.op is Op.EDIT]
-    return summary._replace(open_paths=edits, far_writes=[], called=set())
+    others = [each for each in summary.open_paths if each.change.op is not Op.ADD]
+    return summary._replace(open_paths=others, far_writes=[], called=set())
 
 
 def _hands_out_property(summary: Summary) -> bool:

@@ -61,12 +61,7 @@ def paths(steps: list[Step], subjects: Iterable[Change], dormant: Collection[str
         sliced = Slice(steps, partial(_concerns, subject, needs_wake))
         writes = [each for each in flatten(sliced.steps) if isinstance(each, Change)]
         for item in dict.fromkeys(each.item for each in writes if not each.settled):
-            # One item may go by two names in two functions.
-            pickers = {each.picked_in for each in writes if each.item == item}
-            others = {each.item for each in writes if each.picked_in in pickers and each.op is not Op.REMOVE} - {
-                item,
-                "",
-            }
+            others = _other_items(item, writes)
             follows, meaning = partial(_is_followed, item), partial(_meaning, item, others)
             search = Search(sliced, follows, meaning, complete, served, budget, partial(_may_remove, item, others))
             by_write: defaultdict[Change, list[End]] = defaultdict(list)
@@ -189,6 +184,16 @@ def _concerns(subject: Change, needs_wake: bool, event: Event) -> bool:
 
 def _is_followed(item: str, change: Change) -> bool:
     return change.item == item and not change.settled
+
+
+def _other_items(item: str, writes: list[Change]) -> set[str]:
+    """Those that are surely not this one, which may go by two names in two functions, or may just have been added."""
+    own = [each for each in writes if each.item == item]
+    pickers = {each.picked_in for each in own}
+    others = {each.item for each in writes if each.picked_in in pickers and each.op is not Op.REMOVE}
+    if all(each.op is Op.EDIT and each.manner is not Manner.AFTER_GROWTH for each in own):
+        others.add(NEW_ITEM)
+    return others - {item, ""}
 
 
 def _may_remove(item: str, others: set[str], removal: Change) -> bool:

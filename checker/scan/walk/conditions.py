@@ -33,7 +33,9 @@ def is_copy(walk: Walk, left: Value, right: Value) -> bool:
 def is_before_and_after(walk: Walk, left: Value, right: Value) -> bool:
     """Whether they are two values of one property, or a count and its first value."""
     is_count = walk.origins.get(left.term) == right.term or walk.origins.get(right.term) == left.term
-    return is_count or not left.reads.isdisjoint(right.reads)
+    is_saved = any(engine.OLD_VALUE.fullmatch(each.name) for each in (left, right))
+    are_two_members = left.member and right.member and left.name != right.name and not is_saved
+    return is_count or not (are_two_members or left.reads.isdisjoint(right.reads))
 
 
 def equal(walk: Walk, left: Value, right: Value) -> Formula:

@@ -6,6 +6,7 @@ struct FSack : public FFastArraySerializerItem
 {
 	GENERATED_BODY()
 	UPROPERTY() int32 Count;
+	UPROPERTY() int32 Room;
 };
 
 USTRUCT()
@@ -13,6 +14,20 @@ struct FSacks : public FFastArraySerializer
 {
 	GENERATED_BODY()
 	UPROPERTY() TArray<FSack> Items;
+};
+
+USTRUCT()
+struct FShelf : public FFastArraySerializerItem
+{
+	GENERATED_BODY()
+	UPROPERTY() FSacks Sacks;
+};
+
+USTRUCT()
+struct FShelves : public FFastArraySerializer
+{
+	GENERATED_BODY()
+	UPROPERTY() TArray<FShelf> Items;
 };
 
 UCLASS()
@@ -41,6 +56,12 @@ class AGranary : public AActor
 	void LoadGrain(FArchive& Ar) { Ar << Version << Grain; } // expect: not-marked
 	void SaveGrain(FArchive& Ar) { Ar << Version << Grain; }
 
+	UPROPERTY(Replicated) FShelves Shelves;
+	void Nested(int32 At) { FSacks& Inner = Shelves.Items[At].Sacks; Inner.Items[0].Count++; Inner.MarkItemDirty(Inner.Items[0]); } // expect: not-marked
+	void AddSack() { Sacks.MarkItemDirty(Sacks.Items.AddDefaulted_GetRef()); }
+	void TopUpThenAdd() { for (FSack& Each : Sacks.Items) Each.Count++; AddSack(); } // expect: not-marked
+	void AddThenFind(int32 Key) { AddSack(); Sacks.Items.FindByKey(Key)->Count++; }
+	void Shrink(int32 At) { FSack& Sack = Sacks.Items[At]; Sack.Room--; if (Sack.Count > Sack.Room) Sacks.MarkItemDirty(Sack); } // expect: not-marked (warning)
 	void Smallest() { Algo::MinElementBy(Sacks.Items, &FSack::Count)->Count++; } // expect: not-marked
 	void Merge(int32 To, int32 From) { Sacks.Items[To].Count += Sacks.Items[From].Count; Sacks.Items.RemoveAt(From); Sacks.MarkArrayDirty(); } // expect: not-marked
 	void Spent(int32 At) { Sacks.Items[At].Count--; Sacks.Items.RemoveAt(At); Sacks.MarkArrayDirty(); }

@@ -44,6 +44,9 @@ def _mark_array(walk: Walk, call: Invocation, array: Value) -> None:
     if call.argument(0).term in walk.loose_items:
         # Marking a copy leaves the item in the array as it was.
         op = Op.MARK_ARRAY
+    if array.place and array.place.part is Part.ITEM:
+        # A FastArray within an item is sent as a part of that item, whatever its own keys say.
+        return
     if place := array.place or (marked if is_unknown else None):
         events.mark(walk, call.node, op, place, marked.item if marked else "")
     elif is_unknown:
