@@ -15,6 +15,7 @@ from checker.scan.summaries import Summaries
 from checker.scan.walk import engine
 from checker.scan.walk.relevance import Relevance
 from checker.scan.walk.shapes import Summary
+from checker.scan.walk.values import is_switch
 
 
 class Entered(NamedTuple):
@@ -79,7 +80,7 @@ class Entries:
             for function in pending:
                 if summary := self._summaries.from_outside(function):
                     walked[function] = summary
-                    if _hands_out_property(summary):
+                    if _hands_out_property(summary) or summary.calls_back or any(map(is_switch, function.parameters)):
                         helpers.append(function)
                     elif summary.passed_on:
                         (entries if is_entry(self._usage, function) else helpers).append(function)

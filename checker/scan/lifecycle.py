@@ -33,7 +33,15 @@ def when_harmless(usage: Usage, entry: Function, change: Change) -> str:
         return "it runs only while the object spawns"
     if _TEARS_DOWN.fullmatch(entry.name) and not is_rpc:
         return "it runs only as the object dies"
-    return "the object is not replicated at that time" if _is_coming_or_going(project, change) else ""
+    is_unsent = _is_coming_or_going(project, change) or _is_kept_local(usage, change)
+    return "the object is not replicated at that time" if is_unsent else ""
+
+
+def _is_kept_local(usage: Usage, change: Change) -> bool:
+    """Whether the member that holds the actor is elsewhere told not to replicate, as a building's preview is."""
+    owner, _, member = change.holder.actor.rpartition(".")
+    told = re.compile(rf"\b{re.escape(member)}\s*->\s*SetReplicates\s*\(\s*false")
+    return bool(owner) and any(told.search(each.body) for each in usage.users_of(["SetReplicates"]))
 
 
 def _serves_spawning(usage: Usage, entry: Function) -> bool:

@@ -22,6 +22,7 @@ from checker.scan.flow.paths import Path, bare_path, may_sleep, paths, split_wri
 from checker.scan.flow.phases import phase_of
 from checker.scan.flow.steps import (
     THIS,
+    ZERO,
     Assign,
     Change,
     Doubt,
@@ -137,7 +138,7 @@ class Summaries:
         site = Note(skipped.file, skipped.line, f"{skipped.title} may wake or mark, and is too large", skipped.title)
         steps: list[Step] = [Doubt(site, "")] if skipped in self._around.relevance.waking else []
         call = closed(steps, [], set(), self._around.computations)
-        return Summary(call, Value("#result"), {}, False, set(), set(), [], [], [], set())
+        return Summary(call, Value("#result"), {}, False, False, set(), set(), [], [], [], set())
 
     def _forget_callees_that_lack(self, shape: Shape, since: int) -> None:
         """Those that lead back to a function were summarised without it. Their other callers need its events."""
@@ -179,7 +180,9 @@ class Summaries:
         passed_on = {each.change.origin for each in for_callers}
         uses_loan = walk.uses_loan or any(each.place or each.pointees for each in (result, *outputs.values()))
         added_to = walk.added_to - shape.added_to
-        return Summary(call, result, outputs, uses_loan, added_to, walk.called, left_open, settled, far, passed_on)
+        return Summary(
+            call, result, outputs, uses_loan, walk.calls_back, added_to, walk.called, left_open, settled, far, passed_on
+        )
 
     def _for_callers(self, shape: Shape, left_open: list[Path]) -> list[Path]:
         """An entry's missing mark is reported whatever its callers do. Only their wakes can add another finding."""
@@ -187,7 +190,8 @@ class Summaries:
             return left_open
         is_lent = any(each and (each.place or each.pointees) for each in (shape.this, *shape.arguments))
         is_as_declared = not shape.this or shape.this.type.name == shape.function.scope
-        if is_lent or not is_as_declared:
+        is_switched_off = any(each.term == ZERO for each in shape.arguments)
+        if is_lent or is_switched_off or not is_as_declared:
             return left_open
         return [each for each in left_open if may_sleep(each.change, self._dormant)]
 

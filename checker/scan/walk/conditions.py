@@ -46,10 +46,14 @@ def equal(walk: Walk, left: Value, right: Value) -> Formula:
         return Test(walk.term(DIFFERENCE, left.term, right.term), likely=True)
     # Comparing a property with its old or its new value asks whether it changed.
     detects_change = is_before_and_after(walk, left, right) or any(
-        one.reads and (not other.member or engine.OLD_VALUE.fullmatch(other.name))
+        (one.reads and (not other.member or engine.OLD_VALUE.fullmatch(other.name))) or _is_told_old_value(other)
         for one, other in ((left, right), (right, left))
     )
     return Test(walk.term(DIFFERENCE, left.term, right.term), likely=False if detects_change else None)
+
+
+def _is_told_old_value(value: Value) -> bool:
+    return value.term.startswith("$") and not value.member and bool(engine.SAVED_VALUE.fullmatch(value.name))
 
 
 def _is_key(value: Value) -> bool:

@@ -123,6 +123,8 @@ class Walk:
         self.repointed: dict[str, Value] = {}
         # Whether it has changed, marked or woken through something that its caller lent it.
         self.uses_loan = False
+        # Whether it gives a part of a property to a callback of its caller's.
+        self.calls_back = False
         self._serial = 0
         self._budget = MAX_EXPRESSIONS
 

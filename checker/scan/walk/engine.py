@@ -99,8 +99,14 @@ OVERWRITES = {
     **dict.fromkeys(("exchange", "LexFromString", "LexTryParseString", "RandomShuffle"), 1),
     **dict.fromkeys(("Memzero", "Memset", "Memcpy", "EnumAddFlags", "EnumRemoveFlags"), 1),
 }
-# These parse something into their second argument.
-PARSERS = re.compile(r"TryGet\w+Field|JsonObject(String)?ToUStruct|JsonArray(String)?ToUStruct")
+# Which argument each of these fills in.
+OUTPUTS = {
+    **dict.fromkeys(("GetOverlappingActors", "GetAttachedActors", "GetKeys"), 0),
+    **dict.fromkeys(("GenerateKeyArray", "GenerateValueArray"), 0),
+    **{f"TryGet{kind}Field": 1 for kind in ("Number", "String", "Bool", "StringArray", "Enum")},
+    **{f"Json{kind}ToUStruct": 1 for kind in ("Object", "ObjectString", "Array", "ArrayString")},
+    **dict.fromkeys(("GetAllActorsOfClass", "GetAllActorsWithTag", "GetAllActorsWithInterface"), 2),
+}
 LOADS = re.compile(r"Load|Restore|Deseriali[sz]e")
 ASSERTIONS = re.compile(r"(check|verify)(f|Slow|fSlow)?")
 # These call their lambda before they return.

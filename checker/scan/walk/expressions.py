@@ -136,6 +136,7 @@ def _call(walk: Walk, node: Node) -> Value:
     arguments = [evaluate(walk, each) for each in nodes]
     if local:
         walk.copies.clear()
+        walk.calls_back |= local.term.startswith("$") and any(each.place for each in arguments)
         return bodies.invoke(walk, node, local.closure, arguments) if local.closure else walk.unknown()
     (*scopes, name), template = qualified_name(callee)
     scope = scopes[-1] if scopes else ""

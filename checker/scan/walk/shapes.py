@@ -32,6 +32,7 @@ class Summary(NamedTuple):
     outputs: dict[int, Value]
     # Whether it changes, marks or hands back a part of a property that it is lent.
     uses_loan: bool
+    calls_back: bool
     added_to: set[tuple[str, str]]
     called: set[Function]
     # The orders around the writes that lack a wake or a mark so far, and around those that it is the first to settle.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from checker.cpp.declarations import Function
+from checker.cpp.declarations import Function, Parameter
 from checker.cpp.syntax import Type
 from checker.scan.flow.steps import TRUE, ZERO, Formula, Holder, Not, Test, negate
 from checker.scan.properties import Property
@@ -17,9 +17,11 @@ from checker.scan.properties import Property
 _USUALLY_SET = re.compile(
     r"_?(b|(is|has|was|did|any)(?=[A-Z]))\w*(Change|Dirty|Modified|Differ)\w*|_?changed|_?dirty"
     r"|(m?_)?b?(Has|Is|has|is)(Net)?(Auth|Authority|Authoritative|Server)|IsBound|b(Enable\w*|Should)?Replicat\w*"
+    r"|b(Use|Enable|Is)\w*(Dorman|PushModel)\w*|b(Should)?(Mark|Flush)"
 )
-# If such a flag is set, then an earlier call has already asked for what it guards.
-_USUALLY_CLEAR = re.compile(r"b\w*(Queued|Scheduled)")
+_SWITCH = re.compile(r"b(Should)?(Mark|Flush|(Mark|Set)?\w*Dirty)")
+# If one of these is set, then what it guards has been asked for already, or comes at the end of a batch.
+_USUALLY_CLEAR = re.compile(r"b\w*(Queued|Scheduled|Batch(ing)?)|\w*Batch\w*(Depth|Count)")
 # `&AGate::Open` is the constant `&Open`.
 ADDRESS_OF = "&"
 _FLAG = re.compile(r"_?(b|[Ii]s|[Hh]as|[Cc]an|[Ss]hould)[A-Z]\w*")
@@ -115,6 +117,11 @@ def is_symbol(value: Value) -> bool:
     return value.constant and value.term.startswith(("DORM_", "ROLE_", ADDRESS_OF))
 
 
+def is_switch(parameter: Parameter) -> bool:
+    """Whether it is one such as `bMarkDirty`, by which a caller can take the mark or the wake upon itself."""
+    return parameter.type == Type("bool", const=parameter.type.const) and bool(_SWITCH.fullmatch(parameter.name))
+
+
 def is_flag(value: Value) -> bool:
     return value.truth is not None or value.type.name == "bool" or bool(_FLAG.fullmatch(value.name))
 
@@ -125,11 +132,13 @@ def truth(value: Value) -> Formula:
         return value.truth
     if value.constant:
         return value.term != ZERO
+    if _USUALLY_CLEAR.fullmatch(value.name):
+        return Not(Test(value.term, likely=True))
     may_be_pointer = value.type.name in ("", "auto") and not is_flag(value) and bool(value.name)
     is_old_amount = bool(value.reads) and not value.member and value.name.startswith(("Old", "Prev", "Was"))
     if value.type.pointer or value.address or may_be_pointer or is_old_amount or _USUALLY_SET.fullmatch(value.name):
         return Not(Test(value.term, likely=False))
-    return Not(Test(value.term, likely=True if _USUALLY_CLEAR.fullmatch(value.name) else None))
+    return Not(Test(value.term))
 
 
 def equals_constant(value: Value, name: str) -> Formula:

@@ -55,6 +55,17 @@ class ALedger : public AActor
 	void NextFrame() { Paid++; if (!bQueued) { bQueued = true; GetWorldTimerManager().SetTimerForNextTick(this, &ALedger::SendPaid); } }
 	void MuchLater() { Paid++; GetWorldTimerManager().SetTimer(Handle, this, &ALedger::SendPaid, 30.f); } // expect: not-marked
 
+	void ForOwed(TFunctionRef<void(int32&)> Visit) { Visit(Owed); }
+	void Forwards(TFunctionRef<void(int32&)> Visit) { ForOwed(Visit); }
+	void Halve() { Forwards([](int32& Debt) { Debt /= 2; }); } // expect: not-marked
+	void Print() { Forwards([](int32& Debt) { Log(Debt); }); }
+
+	UFUNCTION(BlueprintCallable) void SetPaid(int32 New, bool bMarkDirty = true) { Paid = New; if (bMarkDirty) MARK(Paid); }
+	void Twice() { SetPaid(1, false); SetPaid(2); }
+	void SetOwed(int32 New, bool bMarkDirty = true) { Owed = New; if (bMarkDirty) MARK(Owed); } // expect: not-marked
+	void Quietly() { SetOwed(1, false); }
+
+	void UnlessBatched() { Paid++; if (BatchDepth == 0) MARK(Paid); }
 	void InBatch() { Owed++; if (Depth > 0) bPending = true; else MARK(Owed); }
 	void EndBatch() { if (--Depth == 0 && bPending) MARK(Owed); }
 };

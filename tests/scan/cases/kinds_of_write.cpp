@@ -46,6 +46,13 @@ class AGranary : public AActor
 	bool TakenBack(int32 Less) { Grain -= Less; if (Grain < 0) { Grain += Less; return false; } MARK(Grain); return true; }
 	void EitherWay(bool bIn, int32 Amount) { if (bIn) { Grain += Amount; MARK(Grain); } else Grain -= Amount; } // expect: not-marked
 
+	bool PoppedAgain(int32 Bin) { Bins.Add(Bin); if (Bins.Num() > 4) { Bins.Pop(); return false; } MARK(Bins); return true; }
+	bool RemovedAgain(int32 Bin) { Bins.Add(Bin); if (!Pay()) { Bins.Remove(Bin); return false; } MARK(Bins); return true; }
+	void RemovesAnother(int32 Bin, int32 Other) { Bins.Add(Bin); Bins.Remove(Other); } // expect: not-marked
+	void Changed(int32 OldGrain, int32 NewGrain) { if (OldGrain != NewGrain) MARK(Grain); }
+	void TellsHelper(int32 New) { const int32 Before = Grain; Grain = New; Changed(Before, Grain); }
+	void FilledIn(const TMap<int32, float>& Prices) { Prices.GetKeys(Bins); } // expect: not-marked
+
 	enum EWhat { WhatGrain, WhatBins };
 	void Send(EWhat What) { if (What == WhatGrain) MARK(Grain); else MARK(Bins); }
 	void ByEnum() { Grain++; Send(WhatGrain); }

@@ -26,6 +26,11 @@ class URaftYard : public UWorldSubsystem
 	void Build() { Launch(); Lash(); }
 	void Finish() { Current->Logs = 3; Current->FinishSpawning(FTransform()); }
 
+	ARaft* Preview;
+	void Show() { Preview = GetWorld()->SpawnActor<ARaft>(); Preview->SetReplicates(false); }
+	void Resize() { Preview->Logs++; } // expect: never-woken (warning)
+	void IfDormant(ARaft* Raft) { if (bUseDormancy) Raft->FlushNetDormancy(); Raft->Logs++; }
+
 	void Pooled() { ARaft* Raft = Rafts.Num() ? Rafts.Pop() : GetWorld()->SpawnActor<ARaft>(); Raft->Logs = 1; } // expect: never-woken
 	void EitherNew(bool bBig) { ARaft* Raft = bBig ? Factory->Make() : GetWorld()->SpawnActor<ARaft>(); Raft->Logs = 1; }
 	void Slot(int32 Key) { ARaft*& Raft = ByBerth.FindOrAdd(Key); if (!Raft) Raft = GetWorld()->SpawnActor<ARaft>(); Raft->Logs = 1; } // expect: never-woken

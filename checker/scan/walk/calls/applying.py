@@ -3,14 +3,14 @@
 from checker.cpp.declarations import Function
 from checker.scan.flow.renaming import Callee, Renaming
 from checker.scan.flow.slicing import LIGHT_CALL
-from checker.scan.flow.steps import Assign, Formula, Phase, negate
+from checker.scan.flow.steps import ZERO, Assign, Formula, Phase, negate
 from checker.scan.flow.terms import CallersTerms
 from checker.scan.walk import bodies
 from checker.scan.walk.calls.targets import Target
 from checker.scan.walk.context import Invocation, Walk
 from checker.scan.walk.relevance import may_defeat_const
 from checker.scan.walk.shapes import Placeholders, Shape, Summary, renamed_value
-from checker.scan.walk.values import Value
+from checker.scan.walk.values import Value, is_switch
 from checker.scan.walk.variables import hold_pointers, initialised, rebind
 
 
@@ -29,6 +29,7 @@ def use_summary(walk: Walk, call: Invocation, target: Target, phase: Phase, argu
         return None
     if any(loans) and not summary.uses_loan:
         indifferent.add((function, phase, loans))
+    walk.calls_back |= summary.calls_back and any(each.term.startswith("$") for each in arguments)
     walk.uses_loan |= summary.uses_loan and any(loans)
     if _is_idle(summary) and not any(each.fresh or (each.place and each.place.roots[0].fresh) for each in values):
         indifferent.add(classes)
@@ -55,7 +56,10 @@ def _shape(walk: Walk, placeholders: Placeholders, target: Target, phase: Phase,
     this = receiver and placeholders.receiver(receiver)
     kinds = (walk.around.resolver.type(each.type, function.scope) for each in function.parameters)
     given = []
-    for kind, value in zip(kinds, arguments, strict=False):
+    for parameter, kind, value in zip(function.parameters, kinds, arguments, strict=False):
+        if value.term == ZERO and is_switch(parameter):
+            given.append(value)
+            continue
         is_read_only = kind.const and value.place and not defeats_const(walk, function, value)
         copy = initialised(walk, kind, value._replace(place=None, address=False) if is_read_only else value)
         given.append(placeholders.argument(kind, copy))

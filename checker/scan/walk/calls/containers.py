@@ -27,10 +27,11 @@ def on_property(walk: Walk, call: Invocation, receiver: Value, place: Place) -> 
     if engine.ADDS.fullmatch(name):
         _resize(walk, call, place._replace(item=NEW_ITEM) if is_items else place, Op.ADD)
         store(walk, receiver.term, Value("", truth=True))
+        walk.updates |= {(receiver.term, "Add", call.argument(0).term)}
         result = index = Value(walk.fresh(), Type("int"), new_index=True)
         if call.argument(-1).fresh and (added := _with_new_object(walk, call, receiver)) and not is_items:
             return added
-    elif is_items and _removes_last(call) and has_grown(walk, place):
+    elif (is_items and _removes_last(call) and has_grown(walk, place)) or _takes_back(walk, call, receiver):
         events.undo(walk, place)
     elif engine.REMOVES.fullmatch(name):
         # These return how many went, and change nothing when that is none.
@@ -59,6 +60,11 @@ def on_property(walk: Walk, call: Invocation, receiver: Value, place: Place) -> 
 
 def _removes_last(call: Invocation) -> bool:
     return call.name == "Pop" or (call.name.startswith("RemoveAt") and call.argument(0).new_index)
+
+
+def _takes_back(walk: Walk, call: Invocation, container: Value) -> bool:
+    added = {term for target, operator, term in walk.updates if (target, operator) == (container.term, "Add")}
+    return bool(added) and (_removes_last(call) or (call.name == "Remove" and call.argument(0).term in added))
 
 
 def _is_by_key(call: Invocation) -> bool:

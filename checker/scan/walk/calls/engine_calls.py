@@ -189,8 +189,8 @@ def _other_effects(walk: Walk, call: Invocation) -> None:
             # Two items that change places keep their ids and their contents.
             if argument.place and (argument.place.part is Part.VALUE or _is_in_item(argument)):
                 events.write(walk, call.node, argument.place)
-    elif engine.PARSERS.fullmatch(name):
-        events.write(walk, call.node, call.argument(1).place)
+    elif name in engine.OUTPUTS:
+        events.write(walk, call.node, call.argument(engine.OUTPUTS[name]).place)
     elif name in ("Execute", "ExecuteIfBound") and call.receiver and call.receiver.member and _is_in_property(walk):
         events.doubt(walk, call.node, f"the delegate `{call.receiver.name}` may wake or mark, and is not followed")
     elif engine.SUSPICIOUS.search(name) and not name.startswith(("Get", "Is", "Has", "Should", "On")):
