@@ -18,6 +18,7 @@ _ASSIGNED = re.compile(
 _ACCUMULATED = re.compile(r"\b(\w++)\s*+(?:[-+]=|\+\+|--)|(?:\+\+|--)(\w+)")
 _OWNER_GETTERS = ("GetOwner", "GetTypedOuter", "GetOuter")
 _OWNER_ASSIGNED = re.compile(rf"\b(\w++)\s*+=[^;=]{{0,80}}\b(?:{'|'.join(_OWNER_GETTERS)})\b")
+_TRAITS = re.compile(r"TStructOpsTypeTraits\s*<\s*(?:\w+::)*(\w+)")
 _CLASSES = ("class_specifier", "struct_specifier")
 _CONTAINERS = {"declaration_list", "linkage_specification", "template_declaration", "ERROR", "compound_statement"}
 
@@ -113,11 +114,14 @@ class Declarations:
     enums: dict[str, list[str]] = field(default_factory=dict)
     broken_lines: list[int] = field(default_factory=list)
     starts_game: bool = False
+    # The structs that have TStructOpsTypeTraits.
+    with_traits: set[str] = field(default_factory=set)
 
 
 def read_declarations(file: str, code: str) -> Declarations:
     root = parse(code)
     found = Declarations(file, broken_lines=[row(node) + 1 for node in errors(root)])
+    found.with_traits.update(_TRAITS.findall(code))
     _read_scope(root, None, "", found)
     return found
 

@@ -29,6 +29,7 @@ class Project:
     scoped: defaultdict[str, dict[str, list[Function]]] = field(default_factory=lambda: defaultdict(dict))
     children: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     mutable_members: set[str] = field(default_factory=set)
+    with_traits: set[str] = field(default_factory=set)
     # The files hold a game's primary module, and so are no library that other C++ calls.
     is_game: bool = False
     _free: dict[str, list[Function]] = field(default_factory=dict)
@@ -52,6 +53,7 @@ class Project:
                 self.functions.append(function)
                 self.named[function.name].append(function)
         self.is_game |= found.starts_game
+        self.with_traits |= found.with_traits
         self.constants |= found.constants
         self.aliases |= found.aliases
         self.enums |= found.enums

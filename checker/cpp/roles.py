@@ -1,12 +1,15 @@
 """Where a function runs, and who can call it."""
 
 import re
+from itertools import chain
 
 from checker.cpp.declarations import Function
 from checker.cpp.project import Project
 from checker.cpp.usage import Usage
 
 _OUTSIDE_CALLERS = {"blueprintcallable", "blueprintpure", "blueprintsetter", "server", "exec"}
+_DESCRIPTIVE = {"category", "meta"}
+_NOTIFY = re.compile(r"_*OnRep(?![a-z])")
 _OWN_END = re.compile(r"(this->|GetOwner\(\)->)?On(Destroyed|EndPlay)\.Add\w*")
 _INPUT_BINDING = re.compile(r"\bBind(\w*Action|Axis|Key|Touch)\s*\(")
 _EACH_FRAME = re.compile(r"(Native|Receive)?Tick(Component|Actor|Task)?|PreReplication")
@@ -33,7 +36,7 @@ def is_rep_notify(project: Project, function: Function) -> bool:
     owners = (project.classes.get(each) for each in project.lineage(function.scope))
     fields = (member for owner in owners if owner for member in owner.fields.values())
     name = function.name.removesuffix("_Implementation")
-    return name.lstrip("_").startswith("OnRep") or any(
+    return bool(_NOTIFY.match(name)) or any(
         member.specifiers and member.specifiers.get("replicatedusing") == name for member in fields
     )
 
@@ -76,7 +79,9 @@ def has_no_outside_caller(usage: Usage, function: Function) -> bool:
         return False
     if not declarations:
         return project.is_game and not project.is_class(function.scope)
-    if any(each.specifiers is not None for each in declarations):
+    # A bare UFUNCTION is there to be bound by its name, which a library's user may do.
+    reflected = [each.specifiers for each in declarations if each.specifiers is not None]
+    if reflected and not (project.is_game and _DESCRIPTIVE.issuperset(chain(*reflected))):
         return False
     if any(each.virtual for each in declarations):
         # Older code overrides the engine's methods without saying so, but then calls them.

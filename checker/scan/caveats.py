@@ -12,6 +12,7 @@ from checker.scan.flow.orders import is_marked
 from checker.scan.flow.paths import Path
 from checker.scan.flow.steps import Manner, Op
 from checker.scan.lifecycle import when_harmless
+from checker.scan.properties import Property
 from checker.scan.walk.engine import IS_LOCAL
 
 _WIDGET = re.compile(r"U(Common)?(User|Activatable)Widget")
@@ -66,6 +67,8 @@ class CaveatFinder:
             return "its type is a FastArray, which makes its own marks"
         if change.manner is Manner.AFTER_GROWTH and is_marked(entered.path.order):
             return "the item is one of those just added"
+        if change.property.fast_array and not change.property.push and self._lacks_traits(change.property):
+            return "it is sent as a plain struct, since it has no TStructOpsTypeTraits"
         if entered.prospects.may_be_marked:
             return "its tick or timer marks it soon after"
         turns = [(fork, turn) for fork in forks or () if (turn := _TURN.fullmatch(fork.text))]
@@ -75,6 +78,13 @@ class CaveatFinder:
         if forks == () and change.op is Op.EDIT and change.manner is Manner.SETS_CONSTANT:
             return "the item is among those then removed"
         return "the loop that marks it runs whenever an item goes" if forks == () and change.op is Op.REMOVE else ""
+
+    def _lacks_traits(self, array: Property) -> bool:
+        """That counts only where other FastArrays' traits are among the files."""
+        project = self._project
+        member = None if project.is_fast_array(array.owner) else project.find_field(array.owner, array.name)
+        struct = member.type.name if member else array.owner
+        return struct not in project.with_traits and any(map(project.is_fast_array, project.with_traits))
 
     def _is_plain(self, condition: str, function: str) -> bool:
         """Whether a condition asks only of its function's parameters and members, and so can surely go either way."""

@@ -1,11 +1,14 @@
 """Go from each write outwards through its callers, and choose the functions that are judged from their own start."""
 
+from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 from checker.cpp.declarations import Function
 from checker.cpp.notes import Note, TooLargeError
 from checker.cpp.roles import is_editor_button, is_entry
 from checker.cpp.usage import Usage
+from checker.scan.flow.orders import has_its_mark
 from checker.scan.flow.paths import Path
 from checker.scan.flow.phases import phase_of
 from checker.scan.flow.steps import Change, Op, Phase
@@ -48,9 +51,26 @@ class Entries:
         summaries += self._uncalled_array_methods()
         found = [(function, path) for function, summary in summaries for path in summary.open_paths]
         found += self._far_paths(summaries, {_write(path.change) for _, path in found if _is_bare(path)})
-        found = [(function, self._rates.completed(function, path)) for function, path in found]
+        found = [(function, self._rates.completed(function, self._with_forks(path))) for function, path in found]
         found += [(shape.function, path) for shape, made in self._summaries.made.items() for path in made.settled_paths]
         return [Entered(function, path, self._rates.prospects(function, path)) for function, path in found]
+
+    def _with_forks(self, path: Path) -> Path:
+        """A heavy callee shows its callers its orders, and not the conditions that lead to them."""
+        if path.forks is not None or has_its_mark(path.order):
+            return path
+        callees = {each.function for each in (*path.change.calls, path.change.site)}
+        forks = (each for function, each in self._forks[path.change.origin] if function in callees)
+        return path._replace(forks=next(forks, None))
+
+    @cached_property
+    def _forks(self) -> defaultdict[Note, list[tuple[str, tuple[Note, ...]]]]:
+        found = defaultdict(list)
+        for shape, summary in self._summaries.made.items():
+            for path in summary.open_paths:
+                if path.forks is not None:
+                    found[path.change.origin].append((shape.function.title, path.forks))
+        return found
 
     def _far_paths(self, entries: list[tuple[Function, Summary]], shown: set[object]) -> list[tuple[Function, Path]]:
         """One path with no wake and no mark is enough for each such write, so the lightest entry gives it."""

@@ -33,6 +33,8 @@ def when_harmless(usage: Usage, entry: Function, change: Change) -> str:
         return "it runs only while the object spawns"
     if _TEARS_DOWN.fullmatch(entry.name) and not is_rpc:
         return "it runs only as the object dies"
+    if entry.name == "Reset" and _is_override(project, entry) and _is_a_players(project, change):
+        return "it runs only as its player travels"
     is_unsent = _is_coming_or_going(project, change) or _is_kept_local(usage, change)
     return "the object is not replicated at that time" if is_unsent else ""
 
@@ -60,9 +62,17 @@ def _serves_spawning(usage: Usage, entry: Function) -> bool:
 
 def _has_just_spawned(project: Project, entry: Function, change: Change) -> bool:
     if _AT_LOGIN.fullmatch(entry.name):
-        return any(each.endswith(_OF_A_PLAYER) for each in project.lineage(change.holder.actor_type))
-    is_override = any(each.override for each in project.find_methods(entry.scope, entry.name))
-    return entry.name in _WHEN_NEW and is_override and change.holder.actor.startswith(THIS)
+        return _is_a_players(project, change)
+    return entry.name in _WHEN_NEW and _is_override(project, entry) and change.holder.actor.startswith(THIS)
+
+
+def _is_override(project: Project, function: Function) -> bool:
+    return any(each.override for each in project.find_methods(function.scope, function.name))
+
+
+def _is_a_players(project: Project, change: Change) -> bool:
+    kinds = (*project.lineage(change.holder.actor_type), *project.lineage(change.holder.type))
+    return any(each.removesuffix("Component").endswith(_OF_A_PLAYER) for each in kinds)
 
 
 def _is_coming_or_going(project: Project, change: Change) -> bool:

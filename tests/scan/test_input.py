@@ -105,6 +105,17 @@ def test_a_write_keeps_its_mark_behind_a_heavy_call_that_marks_other_objects(tmp
     assert found(scan([tmp_path], judge)) == {("Gate.cpp", 9, "never-woken")}
 
 
+def test_a_condition_in_a_heavy_callee_still_makes_a_warning(tmp_path, judge):
+    (tmp_path / "Gate.cpp").write_text(
+        GATE.replace("DORM_DormantAll", "DORM_Awake")
+        + "void AGate::GetLifetimeReplicatedProps() const { DOREPLIFETIME_WITH_PARAMS(AGate, Level, Shared()); }\n"
+        + "void AGate::Raise() { Level++; if (Lock->IsShut()) MARK_PROPERTY_DIRTY_FROM_NAME(AGate, Level, this); }\n"
+        + f"void AGate::Heavy() {{ Raise(); {'if (Rain()) Wet = true;' * 300} }}\n"
+        + "void AGate::Far() { Heavy(); }\n"
+    )
+    assert found(scan([tmp_path], judge)) == {("Gate.cpp", 9, "not-marked (warning)")}
+
+
 def test_mutated_code_gives_places_inside_the_file():
     chance = random.Random(1)
     seeds = [path.read_text(encoding="utf-8") for path in sorted(CASES.glob("*.cpp"))]

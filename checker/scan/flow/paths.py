@@ -63,7 +63,7 @@ def paths(steps: list[Step], subjects: Iterable[Change], dormant: Collection[str
         for item in dict.fromkeys(each.item for each in writes if not each.settled):
             others = _other_items(item, writes)
             follows, meaning = partial(_is_followed, item), partial(_meaning, item, others)
-            search = Search(sliced, follows, meaning, complete, served, budget, partial(_may_remove, item, others))
+            search = Search(sliced, follows, meaning, complete, served, budget, partial(_may_remove, item, writes))
             by_write: defaultdict[Change, list[End]] = defaultdict(list)
             for state, way in search.ends().items():
                 if state.change:
@@ -196,8 +196,11 @@ def _other_items(item: str, writes: list[Change]) -> set[str]:
     return others - {item, ""}
 
 
-def _may_remove(item: str, others: set[str], removal: Change) -> bool:
-    return not removal.item or not (removal.item in others or _are_other_indices(item, removal.item))
+def _may_remove(item: str, writes: list[Change], removal: Change) -> bool:
+    """It is another item if its index differs, or if one function edits the two under their two names."""
+    edited = {each.item for each in writes if each.op is Op.EDIT and each.site.function == removal.site.function}
+    is_other = (removal.item != item and {item, removal.item} <= edited) or _are_other_indices(item, removal.item)
+    return not (removal.item and is_other)
 
 
 def _meaning(item: str, others: set[str], mark: Mark) -> Op | None:

@@ -1,8 +1,11 @@
 """What a function that runs again and again does for the writes of other code."""
 
+import re
+
+from checker.cpp.notes import Note
 from checker.scan.flow.ends import End, ends_for, likeliest, without_waiting
 from checker.scan.flow.orders import has_its_mark, is_marked
-from checker.scan.flow.search import Search
+from checker.scan.flow.search import Search, Way
 from checker.scan.flow.slicing import Slice
 from checker.scan.flow.steps import THIS, Assign, Change, Event, Op, Step, Wake
 
@@ -17,9 +20,15 @@ def marks_sooner_or_later(steps: list[Step], name: str, surely: bool) -> bool:
     ends = likeliest(every_end)
     if not surely and any(is_marked(state.order) and state.clock is not None for state, _ in ends):
         return True
-    # One that can write and not mark is asking whether its own write changed anything.
+    # One that tests the property, or that can write and not mark, is asking whether its own write changes anything.
     writing = [end for end in every_end if end[0].first_writer]
+    if writing and all(_asks_of(name, way) for _, way in writing):
+        return False
     return bool(ends) and all(is_marked(state.order) for state, _ in without_waiting(ends + writing, is_marked))
+
+
+def _asks_of(name: str, way: Way) -> bool:
+    return any(isinstance(each, Note) and name in re.findall(r"\w+", each.text) for each in way.history())
 
 
 def may_mark_soon(steps: list[Step], name: str, op: Op, with_own_write: bool) -> bool:

@@ -121,13 +121,21 @@ def _part_of(walk: Walk, base: Value, place: Place, value: Value) -> Value:
         pointer = kind if kind.pointer else kind.element
         if pointer.pointer and walk.project.is_fast_array_item(pointer.name):
             return _pointing_into(value, place._replace(part=Part.ITEM))
-    if kind.pointer and (place.part is Part.FAST_ARRAY or engine.OWNER_NAME.search(value.name)):
+    if kind.pointer and (place.part is Part.FAST_ARRAY or _leads_back(walk, value, place)):
         value = _way_back(walk, value, place.roots[0])
     elif kind.pointer and place.item == NEW_ITEM:
         # In an item that was just added, a pointer is null until it is set.
         value = value._replace(truth=Not(Test(value.term, likely=True)))
     travels = place.part is not Part.FAST_ARRAY and walk.around.properties.travels(base.type.name, value.name)
     return value._replace(place=place) if travels else value
+
+
+def _leads_back(walk: Walk, pointer: Value, place: Place) -> bool:
+    """Whether a struct's pointer is named for its owner, or is an item's and has the class of the array's holder."""
+    holder, kind = place.roots[0].holder, pointer.type.name
+    is_like_holder = kind in walk.project.classes and kind in walk.project.lineage(holder.type)
+    is_by_class = place.part is Part.ITEM and is_like_holder and not walk.project.is_actor(kind)
+    return is_by_class or bool(engine.OWNER_NAME.search(pointer.name))
 
 
 def _way_back(walk: Walk, pointer: Value, root: Root) -> Value:

@@ -167,6 +167,9 @@ def _loop(walk: Walk, node: Node) -> None:
         counters = [frame.names.get(word) for word in re.findall(r"\w+", text(field("update")))]
         later_turn: list[Step] = [Assign(each.term, None) for each in counters if each and each.mutable]
         walk.branch(Test(walk.fresh(), likely=False), later_turn, [])
+        if "--" in text(field("update")):
+            # It starts at the last item, and goes on to the old ones.
+            frame.names.update((each.name, each._replace(new_index=False)) for each in counters if each)
         walk.turns.update((each.term, turn_index) for each in counters if each and each.mutable)
     loop, turn = walk.fresh(), walk.fresh()
     frame.breaks.append(loop)

@@ -84,3 +84,47 @@ bool ADepot::ServerClockIn_Validate() { Shift++; return true; }
 void ADepot::ServerClockIn_Implementation() { MARK_PROPERTY_DIRTY_FROM_NAME(ADepot, Shift, this); }
 bool ADepot::ServerClockOut_Validate() { Shift--; return true; } // expect: not-marked
 void ADepot::ServerClockOut_Implementation() {}
+
+USTRUCT()
+struct FCoil : public FFastArraySerializerItem
+{
+	GENERATED_BODY()
+	UPROPERTY() int32 Metres;
+	TWeakObjectPtr<ULocker> Locker;
+	void Send() { if (Locker.Get()) Locker->Send(*this); }
+};
+
+USTRUCT()
+struct FCoils : public FFastArraySerializer
+{
+	GENERATED_BODY()
+	UPROPERTY() TArray<FCoil> Items;
+};
+
+UCLASS()
+class ULocker : public UActorComponent
+{
+	GENERATED_BODY()
+	UPROPERTY(Replicated) FCoils Coils;
+	void Send(FCoil& Coil) { Coils.MarkItemDirty(Coil); }
+	void Gather(TArray<FCoil*>& Found) { for (FCoil& Each : Coils.Items) Found.Add(&Each); }
+
+	void Cut(int32 At) { Coils.Items[At].Metres--; Coils.Items[At].Send(); }
+	void CutBoth(ULocker* Other)
+	{
+		TArray<FCoil*> Found;
+		Gather(Found);
+		Other->Gather(Found);
+		for (FCoil* Each : Found) { Each->Metres--; Each->Send(); }
+	}
+	void UseUp()
+	{
+		for (int32 At = Coils.Items.Num() - 1; At >= 0; --At)
+		{
+			if (--Coils.Items[At].Metres <= 0) Coils.Items[At] = FCoil();
+			Coils.MarkItemDirty(Coils.Items[At]);
+		}
+	}
+	void OnRepaired() { Coils.Items[0].Metres++; } // expect: not-marked
+	void OnRepCoils() { Coils.Items[0].Metres++; }
+};

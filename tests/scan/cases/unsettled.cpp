@@ -95,6 +95,7 @@ class ASkipperController : public APlayerController
 	void GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const override { PUSH(Mooring); }
 	void SetupInputComponent() override { InputComponent->BindAction(Next, IE_Pressed, this, &ThisClass::OnNext); }
 	void OnNext() { Mooring++; }
+	void Reset() override { Mooring = 0; } // expect: not-marked (warning)
 };
 
 UCLASS()
@@ -116,4 +117,14 @@ class ADryDock : public AActor
 	UPROPERTY(Replicated) int32 Water;
 	void Tick(float Step) override { if (IsDraining()) { FlushNetDormancy(); Water--; } }
 	void Plank() { Hull++; } // expect: never-woken
+};
+
+UCLASS()
+class ACompass : public AActor
+{
+	GENERATED_BODY()
+	UPROPERTY(Replicated) uint8 Heading;
+	void GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const override { PUSH(Heading); }
+	void Tick(float Step) override { const uint8 New = Read(); if (Heading != New) { Heading = New; MARK(Heading); } }
+	void Knock() { Heading++; } // expect: not-marked (warning)
 };

@@ -27,6 +27,7 @@ public:
 	void Unused() { Reach = 1; } // expect: never-woken (warning)
 	UFUNCTION(BlueprintCallable) void Swing() { Log.Reset(); Reach = 2; } // expect: never-woken
 	virtual void NotifyHit() { Super::NotifyHit(); Reach = 3; } // expect: never-woken
+	UFUNCTION() void Unbound() { Reach = 6; } // expect: never-woken (warning)
 	virtual void Luff() { Reach = 5; } // expect: never-woken (warning)
 	void OnTimer() { Reach = 4; } // expect: never-woken
 	virtual void BeginPlay() override { GetWorldTimerManager().SetTimer(Timer, this, &ACrane::OnTimer, 1.f); }

@@ -10,7 +10,7 @@ from checker.scan.walk.calls import containers
 from checker.scan.walk.conditions import compare, is_copy, may_be_negative
 from checker.scan.walk.context import Invocation, Walk
 from checker.scan.walk.objects import actor_of, cast, dereference, element, index_name, member
-from checker.scan.walk.values import Part, Value, boolean, truth
+from checker.scan.walk.values import Part, Place, Value, boolean, truth
 from checker.scan.walk.variables import hold_new_objects, store
 
 NEVER_RETURNS = "abort"
@@ -47,10 +47,17 @@ def _mark_array(walk: Walk, call: Invocation, array: Value) -> None:
     if array.place and array.place.part is Part.ITEM:
         # A FastArray within an item is sent as a part of that item, whatever its own keys say.
         return
-    if place := array.place or (marked if is_unknown else None):
+    if place := (marked if _stands_for_all(array.place, marked) else array.place) or (marked if is_unknown else None):
         events.mark(walk, call.node, op, place, marked.item if marked else "")
     elif is_unknown:
         walk.steps.append(Mark(op, "", "", "", walk.note(call.node)))
+
+
+def _stands_for_all(array: Place | None, item: Place | None) -> bool:
+    """The way back from an item that a list gathered from several holders leads to the first of them alone."""
+    if not (array and item) or item.roots[0].holder.identity != array.roots[0].holder.identity:
+        return False
+    return all(each.property == array.roots[0].property and each.when is True for each in item.roots)
 
 
 def _mark_by_name(walk: Walk, call: Invocation) -> None:
