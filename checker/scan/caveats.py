@@ -8,9 +8,9 @@ from checker.cpp.declarations import Function
 from checker.cpp.roles import has_no_outside_caller, is_multicast
 from checker.cpp.usage import Usage
 from checker.scan.entries import Entered
-from checker.scan.flow.orders import is_marked
+from checker.scan.flow.orders import has_its_mark, is_marked
 from checker.scan.flow.paths import Path
-from checker.scan.flow.steps import Manner, Op
+from checker.scan.flow.steps import NEW_ITEM, Manner, Mark, Op
 from checker.scan.lifecycle import when_harmless
 from checker.scan.properties import Property
 from checker.scan.walk.engine import IS_LOCAL
@@ -71,6 +71,8 @@ class CaveatFinder:
             return "it is sent as a plain struct, since it has no TStructOpsTypeTraits"
         if entered.prospects.may_be_marked:
             return "its tick or timer marks it soon after"
+        if mark := _namesake(entered):
+            return f"`{mark.site.text}` in {mark.site.function} marks it under another name"
         turns = [(fork, turn) for fork in forks or () if (turn := _TURN.fullmatch(fork.text))]
         for fork, turn in turns[-1:]:
             if not self._is_plain(turn[1], fork.function):
@@ -113,6 +115,23 @@ class CaveatFinder:
             for word in function.words
             for callee in project.named.get(f"{word}_Implementation", ())
         )
+
+
+def _namesake(entered: Entered) -> Mark | None:
+    """A mark that did not count, though its object or its item is told from the write's by a guess alone."""
+    change = entered.path.change
+    if has_its_mark(entered.path.order):
+        return None
+    for mark in (each for each in entered.path.events if isinstance(each, Mark) and each.op is Op.MARK_ITEM):
+        if mark.item != NEW_ITEM and mark.site.function not in _functions(entered.path):
+            return mark
+    for mark in entered.marks:
+        holders = (mark.holder, change.holder.identity)
+        is_looked_up = any(each.startswith(("%", "#")) for each in holders)
+        would_serve = mark.property == change.property.name and has_its_mark((change.op, mark.op))
+        if would_serve and len(set(holders)) > 1 and is_looked_up:
+            return mark
+    return None
 
 
 def _functions(path: Path) -> list[str]:

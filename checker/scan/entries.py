@@ -11,7 +11,7 @@ from checker.cpp.usage import Usage
 from checker.scan.flow.orders import has_its_mark
 from checker.scan.flow.paths import Path
 from checker.scan.flow.phases import phase_of
-from checker.scan.flow.steps import Change, Op, Phase
+from checker.scan.flow.steps import Change, Mark, Op, Phase
 from checker.scan.properties import Properties
 from checker.scan.rates import Prospects, Rates
 from checker.scan.summaries import Summaries
@@ -27,6 +27,8 @@ class Entered(NamedTuple):
     function: Function
     path: Path
     prospects: Prospects
+    # All that the function and its callees make, for any object.
+    marks: tuple[Mark, ...]
 
     @property
     def entry(self) -> Note:
@@ -53,7 +55,8 @@ class Entries:
         found += self._far_paths(summaries, {_write(path.change) for _, path in found if _is_bare(path)})
         found = [(function, self._rates.completed(function, self._with_forks(path))) for function, path in found]
         found += [(shape.function, path) for shape, made in self._summaries.made.items() for path in made.settled_paths]
-        return [Entered(function, path, self._rates.prospects(function, path)) for function, path in found]
+        marks = {each: tuple(e for e in made.call.events if isinstance(e, Mark)) for each, made in summaries}
+        return [Entered(each, path, self._rates.prospects(each, path), marks.get(each, ())) for each, path in found]
 
     def _with_forks(self, path: Path) -> Path:
         """A heavy callee shows its callers its orders, and not the conditions that lead to them."""

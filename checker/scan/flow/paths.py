@@ -1,7 +1,7 @@
 """The orders of marks and wakes around each write of a function."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple, assert_never
@@ -149,10 +149,10 @@ def _forks(state: State, way: Way, ends: list[End]) -> tuple[Note, ...] | None:
     marked = likeliest([end for end in ends if has_its_mark(end[0].order) and (is_doomed or not end[0].maybe_removed)])
     if not marked:
         return None
-    turns = {each for each in marked[0][1].history() if isinstance(each, Note)}
-    places = {(each.file, each.line) for each in turns}
-    own = (each for each in way.history() if isinstance(each, Note))
-    return tuple(each for each in own if (each.file, each.line) in places and each not in turns)
+    # They are counted, since a helper that is called twice may go a different way each time.
+    own, other = (Counter(each for each in it.history() if isinstance(each, Note)) for it in (way, marked[0][1]))
+    places = {(each.file, each.line) for each in other}
+    return tuple(each for each in own - other if (each.file, each.line) in places)
 
 
 def _path(write: Change, state: State, way: Way, complete: bool) -> Path:

@@ -47,6 +47,8 @@ class AMarina : public APawn
 	void ByCall(AActor* Boat) { Fee++; if (Boat->ActorHasTag(Guest)) return; MARK(Fee); } // expect: not-marked (warning)
 	void ByLocal() { Fee++; const bool bOpen = Ask(); if (bOpen) MARK(Fee); } // expect: not-marked (warning)
 
+	void ByLookup(int32 Id) { Fee++; MARK_PROPERTY_DIRTY_FROM_NAME(AMarina, Fee, FindMarina(Id)); } // expect: not-marked (warning)
+
 	void Cap(float Tank) { Fuel = FMath::Min(Fuel, Tank); } // expect: not-marked (warning)
 	void Fill(float Tank) { Fuel = FMath::Min(Fuel + 1, Tank); } // expect: not-marked
 
@@ -58,6 +60,13 @@ class AMarina : public APawn
 
 	void Grow(int32 First) { Berths.Items.AddDefaulted(2); Berths.Items[First].Depth = 1; Berths.MarkArrayDirty(); } // expect: not-marked (warning)
 	void Dredge(int32 First) { Berths.Items[First].Depth = 1; Berths.MarkArrayDirty(); } // expect: not-marked
+	void Send(FBerth& Berth) { if (Chart->Shows(Berth)) Berths.MarkItemDirty(Berth); else Berths.MarkArrayDirty(); }
+	void Level(int32 A, int32 B)
+	{
+		Berths.Items[B].Depth++; // expect: not-marked (warning)
+		Send(Berths.Items[A]);
+		Send(Berths.Items[B]);
+	}
 	void Close(int32 At) { Berths.Items.RemoveAt(At); Berths.MarkArrayDirty(); }
 	void CloseAll() { for (int32 At : Open) Close(At); Berths.Items.Empty(); } // expect: not-marked (warning)
 
