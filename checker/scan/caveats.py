@@ -101,7 +101,8 @@ class CaveatFinder:
         return has_no_outside_caller(self._usage, entry) and not (is_held and self._usage.callers([entry]) - {entry})
 
     def _titled(self, title: str) -> list[Function]:
-        return [each for each in self._project.named.get(title.rpartition(":")[2], ()) if each.title == title]
+        scope, _, name = title.rpartition("::")
+        return self._project.scoped.get(scope, {}).get(name, [])
 
     def _names_multicast(self, title: str) -> bool:
         return any(is_multicast(self._project, each) for each in self._titled(title))
