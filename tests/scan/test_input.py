@@ -116,6 +116,15 @@ def test_a_condition_in_a_heavy_callee_still_makes_a_warning(tmp_path, judge):
     assert found(scan([tmp_path], judge)) == {("Gate.cpp", 9, "not-marked (warning)")}
 
 
+def test_a_bundled_library_has_no_findings_of_its_own(tmp_path, judge):
+    (tmp_path / "Gate.cpp").write_text(GATE + "void AGate::Draw() { slider0(&Level); }\n")
+    sliders = [f"void slider{n}(int* value) {{ *value = {n}; }}\n" for n in range(30)]
+    (tmp_path / "widgets.cpp").write_text(sliders[0])
+    assert found(scan([tmp_path], judge)) == {("widgets.cpp", 1, "never-woken")}
+    (tmp_path / "widgets.cpp").write_text("".join(sliders))
+    assert found(scan([tmp_path], judge)) == set()
+
+
 def test_mutated_code_gives_places_inside_the_file():
     chance = random.Random(1)
     seeds = [path.read_text(encoding="utf-8") for path in sorted(CASES.glob("*.cpp"))]
