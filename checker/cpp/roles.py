@@ -60,12 +60,16 @@ def handles_only_input(usage: Usage, function: Function) -> bool:
     return all(map(_INPUT_BINDING.search, filter(naming.search, statements)))
 
 
+def is_bound(usage: Usage, function: Function) -> bool:
+    """Whether its address is taken, as for a timer or a delegate."""
+    name = function.name.removesuffix("_Implementation")
+    return any((scope, name) in usage.bound for scope in usage.project.lineage(function.scope))
+
+
 def is_entry(usage: Usage, function: Function) -> bool:
     """Whether Blueprints, a client, a timer, a delegate or the engine can call it."""
     project, name = usage.project, function.name.removesuffix("_Implementation")
-    if not specifiers_of(project, function).isdisjoint(_OUTSIDE_CALLERS):
-        return True
-    if any((scope, name) in usage.bound for scope in project.lineage(function.scope)):
+    if not specifiers_of(project, function).isdisjoint(_OUTSIDE_CALLERS) or is_bound(usage, function):
         return True
     declarations = project.find_methods(function.scope, function.name)
     return bool(declarations) and declarations[-1].override and name == function.name

@@ -9,8 +9,7 @@ from checker.cpp.roles import has_no_outside_caller, is_multicast
 from checker.cpp.usage import Usage
 from checker.scan.entries import Entered
 from checker.scan.flow.orders import has_its_mark, is_marked
-from checker.scan.flow.paths import Path
-from checker.scan.flow.steps import NEW_ITEM, Manner, Mark, Op
+from checker.scan.flow.steps import NEW_ITEM, Change, Manner, Mark, Op
 from checker.scan.lifecycle import when_harmless
 from checker.scan.properties import Property
 from checker.scan.walk.engine import IS_LOCAL
@@ -37,12 +36,11 @@ class CaveatFinder:
         self._sends_multicast = cache(self._calls_own_multicast)
 
     def of(self, entered: Entered) -> Caveats:
-        either = self._in_any_case(entered.function, entered.path)
+        either = self._in_any_case(entered.function, entered.path.change)
         return Caveats(either or self._if_unmarked(entered), either or self._if_unwoken(entered))
 
-    def _in_any_case(self, entry: Function, path: Path) -> str:
-        change = path.change
-        if any(map(self._is_multicast, _functions(path))):
+    def _in_any_case(self, entry: Function, change: Change) -> str:
+        if any(map(self._is_multicast, change.functions())):
             return "every client runs the multicast"
         if moment := when_harmless(self._usage, entry, change):
             return moment
@@ -53,7 +51,7 @@ class CaveatFinder:
         return "the value is in range already" if change.manner is Manner.CLAMPS else ""
 
     def _if_unwoken(self, entered: Entered) -> str:
-        if any(map(self._sends_multicast, _functions(entered.path))):
+        if any(map(self._sends_multicast, entered.path.change.functions())):
             return "the multicast reopens its channel"
         if entered.prospects.is_woken_by_tick:
             return "its tick keeps it awake"
@@ -124,7 +122,7 @@ def _namesake(entered: Entered) -> Mark | None:
     if has_its_mark(entered.path.order):
         return None
     for mark in (each for each in entered.path.events if isinstance(each, Mark) and each.op is Op.MARK_ITEM):
-        if mark.item != NEW_ITEM and mark.site.function not in _functions(entered.path):
+        if mark.item != NEW_ITEM and mark.site.function not in change.functions():
             return mark
     for mark in entered.marks:
         holders = (mark.holder, change.holder.identity)
@@ -133,7 +131,3 @@ def _namesake(entered: Entered) -> Mark | None:
         if would_serve and len(set(holders)) > 1 and is_looked_up:
             return mark
     return None
-
-
-def _functions(path: Path) -> list[str]:
-    return [each.function for each in (*path.change.calls, path.change.site)]

@@ -62,7 +62,7 @@ class Entries:
         """A heavy callee shows its callers its orders, and not the conditions that lead to them."""
         if path.forks is not None or has_its_mark(path.order):
             return path
-        callees = {each.function for each in (*path.change.calls, path.change.site)}
+        callees = path.change.functions()
         forks = (each for function, each in self._forks[path.change.origin] if function in callees)
         return path._replace(forks=next(forks, None))
 

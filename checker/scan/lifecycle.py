@@ -4,7 +4,7 @@ import re
 
 from checker.cpp.declarations import Function
 from checker.cpp.project import Project
-from checker.cpp.roles import specifiers_of
+from checker.cpp.roles import is_bound, specifiers_of
 from checker.cpp.usage import Usage
 from checker.scan.flow.phases import phase_of
 from checker.scan.flow.steps import THIS, Change, Phase
@@ -42,21 +42,21 @@ def when_harmless(usage: Usage, entry: Function, change: Change) -> str:
 def _is_kept_local(usage: Usage, change: Change) -> bool:
     """Whether the member that holds the actor is elsewhere told not to replicate, as a building's preview is."""
     owner, _, member = change.holder.actor.rpartition(".")
+    if not owner:
+        return False
     told = re.compile(rf"\b{re.escape(member)}\s*->\s*SetReplicates\s*\(\s*false")
-    return bool(owner) and any(told.search(each.body) for each in usage.users_of(["SetReplicates"]))
+    return any(told.search(each.body) for each in usage.users_of(["SetReplicates"]))
 
 
 def _serves_spawning(usage: Usage, entry: Function) -> bool:
     """Whether Blueprints can call it, and the C++ calls it only while its own object spawns."""
-    project, callers = usage.project, usage.callers([entry]) - {entry}
-    is_bound = any((scope, entry.name) in usage.bound for scope in project.lineage(entry.scope))
-    return (
-        bool(callers)
-        and not is_bound
-        and not entry.parameters
-        and "blueprintcallable" in specifiers_of(project, entry)
-        and all(entry.scope in project.lineage(each.scope) for each in callers)
-        and all(phase_of(project, each) in (Phase.CONSTRUCTION, Phase.SPAWNING) for each in callers)
+    project = usage.project
+    if entry.parameters or "blueprintcallable" not in specifiers_of(project, entry) or is_bound(usage, entry):
+        return False
+    callers = usage.callers([entry]) - {entry}
+    return bool(callers) and all(
+        entry.scope in project.lineage(each.scope) and phase_of(project, each) in (Phase.CONSTRUCTION, Phase.SPAWNING)
+        for each in callers
     )
 
 
@@ -81,6 +81,5 @@ def _is_coming_or_going(project: Project, change: Change) -> bool:
     if not holder.type or holder.is_component or project.is_actor(holder.type):
         return False
     scope, _, writer = change.site.function.rpartition("::")
-    callers = (each.function.rpartition(":")[2] for each in change.calls)
     is_by_its_keeper = scope not in project.lineage(holder.type) and bool(_TAKES_IN_OR_OUT.fullmatch(writer))
-    return is_by_its_keeper or any(map(_MAKES_OR_DROPS.fullmatch, (*callers, writer)))
+    return is_by_its_keeper or any(_MAKES_OR_DROPS.fullmatch(each.rpartition(":")[2]) for each in change.functions())

@@ -148,6 +148,10 @@ class Change:
     # A callee has judged it, and no caller can change the verdict.
     settled: bool = False
 
+    def functions(self) -> list[str]:
+        """The titles of those that lead to it, and last that of its own."""
+        return [each.function for each in (*self.calls, self.site)]
+
 
 @dataclass(frozen=True, eq=False)
 class Mark:

@@ -103,8 +103,8 @@ def doubt(walk: Walk, node: Node, reason: str) -> None:
     walk.steps.append(Doubt(walk.note(node, reason), within[0].identity if within else ""))
 
 
-def request(walk: Walk, whose: Value) -> None:
-    """Other code makes the wake or the mark for an object's writes on this path."""
+def excuse(walk: Walk, whose: Value) -> None:
+    """An object's writes on this path are no findings: it is new, it dies, or other code wakes or marks for it."""
     walk.steps.append(Excuse(whose.identity))
 
 
@@ -116,4 +116,4 @@ def request_later(walk: Walk, member: Value, listed: Value | None = None) -> Non
         tested = re.compile(rf"\b{'for' if listed else 'if'}\s*\([^;{{]{{0,200}}\b{re.escape(member.name)}\b")
         waking, own = walk.around.relevance.waking, walk.frame.function
         if any(each in waking and each is not own and tested.search(each.body) for each in readers):
-            request(walk, listed if listed and listed.type.pointer else inside)
+            excuse(walk, listed if listed and listed.type.pointer else inside)

@@ -1,7 +1,6 @@
 """Give variables their values, and keep what later conditions can know of them."""
 
 import re
-from functools import partial
 
 from tree_sitter import Node
 
@@ -80,8 +79,10 @@ def assign(walk: Walk, node: Node, left: Node | None, target: Value, operator: s
         events.set_policy(walk, node, target.owner, value, assigned=True)
         return
     written = None if target.address else target.place
-    if written:
-        (_write if operator == "=" else partial(_update, operator))(walk, node, written, target, value)
+    if written and operator == "=":
+        _write(walk, node, written, target, value)
+    elif written:
+        _update(walk, node, written, target, operator, value)
     if operator in ("|=", "&="):
         store(walk, target.term, boolean("", join(operator == "|=", truth(target), truth(value))))
     elif operator in ("++", "+=") and not target.member and not target.place:
@@ -116,7 +117,7 @@ def _write(walk: Walk, node: Node, place: Place, target: Value, new: Value) -> N
     events.write(walk, node, place, equal(walk, target, new), manner)
 
 
-def _update(operator: str, walk: Walk, node: Node, place: Place, target: Value, amount: Value) -> None:
+def _update(walk: Walk, node: Node, place: Place, target: Value, operator: str, amount: Value) -> None:
     """`+=` and the like."""
     if (target.term, _INVERSES.get(operator), amount.term) in walk.updates:
         events.undo(walk, place)
@@ -148,7 +149,7 @@ def repoint(walk: Walk, target: Value, value: Value) -> None:
     if matters and is_kept and target.type.pointer and not value.constant:
         if value.fresh and target.member:
             # The function's callers know the new object only by the member's name.
-            events.request(walk, target._replace(points_to=""))
+            events.excuse(walk, target._replace(points_to=""))
         walk.repointed[target.term] = value._replace(fresh_if=_where_new(walk, target, value))
 
 

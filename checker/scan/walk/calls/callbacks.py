@@ -1,6 +1,7 @@
 """The scanned methods that the engine runs for a call, where they are there to wake or to mark."""
 
 import re
+from collections.abc import Iterable
 
 from checker.cpp.delegates import Listener
 from checker.cpp.syntax import Type
@@ -22,13 +23,13 @@ def calls_made_by(walk: Walk, call: Invocation) -> list[Invocation]:
         for listener in walk.around.listeners.get(call.receiver.name, ()):
             if (target := _object_of(walk, this, listener)) and listener.method:
                 found.append((target, listener.method))
-            elif target and _has_effect(walk, set(re.findall(r"\w+", listener.code))):
-                events.request(walk, this)
+            elif target and _has_effect(walk, re.findall(r"\w+", listener.code)):
+                events.excuse(walk, this)
     arguments = call.arguments if call.name == "Broadcast" else []
     return [
         Invocation(call.node, name, "", target, False, (), [], arguments)
         for target, name in found
-        if any(_has_effect(walk, set(each.words)) for each in walk.project.find_definitions(target.type.name, name))
+        if any(_has_effect(walk, each.words) for each in walk.project.find_definitions(target.type.name, name))
     ]
 
 
@@ -41,5 +42,5 @@ def _object_of(walk: Walk, sender: Value, listener: Listener) -> Value | None:
     return cast(walk, actor_of(walk, sender), Type(scope, pointer=True)) if is_its_actor and holds_it else None
 
 
-def _has_effect(walk: Walk, words: set[str]) -> bool:
-    return not words.isdisjoint(walk.around.relevance.effect_words)
+def _has_effect(walk: Walk, words: Iterable[str]) -> bool:
+    return not walk.around.relevance.effect_words.isdisjoint(words)

@@ -3,7 +3,7 @@
 import re
 
 from checker.cpp.syntax import Type, text
-from checker.scan.flow.steps import THIS, Excuse, Exit, Mark, Not, Op, Test, join, negate
+from checker.scan.flow.steps import THIS, Exit, Mark, Not, Op, Test, join, negate
 from checker.scan.flow.terms import DIFFERENCE
 from checker.scan.walk import engine, events
 from checker.scan.walk.calls import containers
@@ -82,7 +82,7 @@ def pool_call(walk: Walk, call: Invocation) -> Value | None:
     if pool is None or "Pool" not in pool.type.name or not pool.type.element.name.startswith("U"):
         return None
     if call.name.startswith(("Release", "Return", "Recycle")):
-        walk.steps.append(Excuse(call.argument(0).identity))
+        events.excuse(walk, call.argument(0))
         return walk.unknown()
     is_taken = call.name.startswith(("Acquire", "Take", "Borrow"))
     return Value(walk.fresh(), pool.type.element._replace(pointer=True), fresh=True) if is_taken else None
@@ -93,6 +93,7 @@ def engine_call(walk: Walk, call: Invocation) -> Value:
     name, receiver = call.name, call.receiver
     operands = [receiver.identity] if receiver else []
     term = walk.term(f"{name}{call.template or ''}", *operands, *(each.term for each in call.arguments))
+    _hand_over(walk, call)
     if result := _answer(walk, call, term):
         return result
     given = [*call.arguments, receiver] if receiver else call.arguments
@@ -111,8 +112,19 @@ def engine_call(walk: Walk, call: Invocation) -> Value:
     return Value(term, name=name if name.startswith(("Get", "Find", "Is", "Has")) else "", reads=reads, clock=clock)
 
 
+def _hand_over(walk: Walk, call: Invocation) -> None:
+    """What becomes of a container that is moved from, or of an actor whose spawning is finished."""
+    first = call.argument(0)
+    if (call.name.startswith("MoveTemp") or call.name == "move") and first.type.name in ("TArray", "FString"):
+        events.write(walk, call.node, first.place)
+    elif call.name in engine.FINISHES_SPAWNING:
+        for actor in (call.receiver, *call.arguments):
+            if actor and actor.identity != THIS:
+                events.excuse(walk, actor)
+
+
 def _answer(walk: Walk, call: Invocation, term: str) -> Value | None:
-    """The value of a call that is known to do no more than give one."""
+    """The value of a call that is known to change nothing else."""
     name, receiver, first = call.name, call.receiver, call.argument(0)
     if name in engine.KNOWN_ANSWERS:
         return boolean(term, engine.KNOWN_ANSWERS[name])
@@ -137,8 +149,6 @@ def _answer(walk: Walk, call: Invocation, term: str) -> Value | None:
     if name == "Abs" and may_be_negative(first):
         return Value(term, first.type)
     if engine.PASS_THROUGH.fullmatch(name):
-        if name.startswith(("MoveTemp", "move")) and first.place and first.type.name in ("TArray", "FString"):
-            events.write(walk, call.node, first.place)
         return first
     if call.scope == "Algo" and engine.ALGO_FINDERS.fullmatch(name) and first.place:
         found = element(walk, first, Value(term))
@@ -155,9 +165,6 @@ def _answer(walk: Walk, call: Invocation, term: str) -> Value | None:
     if engine.COMPARISONS.fullmatch(name) and len(call.arguments) + (not call.implicit) > 1:
         pair = call.arguments[:2] if call.implicit or not receiver else [receiver, first]
         return boolean(term, compare(walk, pair[0], "==", pair[-1]))
-    if name in engine.FINISHES_SPAWNING:
-        for actor in [each for each in (receiver, *call.arguments) if each and each.identity != THIS]:
-            events.request(walk, actor)
     if engine.SPAWN_CALLS.fullmatch(name):
         kind = call.template[0] if call.template else Type()
         return Value(walk.fresh(), walk.resolve(kind)._replace(pointer=True), fresh=True)
@@ -188,9 +195,9 @@ def _other_effects(walk: Walk, call: Invocation) -> None:
     elif name in ("checkNoEntry", "unimplemented"):
         walk.steps.append(Exit(NEVER_RETURNS))
     elif name in engine.DESTROY_CALLS and call.receiver:
-        walk.steps.append(Excuse(call.receiver.identity))
+        events.excuse(walk, call.receiver)
     elif name == "DestroyActor":
-        walk.steps.append(Excuse(first.identity))
+        events.excuse(walk, first)
     elif name in engine.OVERWRITES or (call.scope == "Algo" and name.endswith(("Sort", "SortBy", "Reverse"))):
         for argument in call.arguments[: engine.OVERWRITES.get(name, 1)]:
             # Two items that change places keep their ids and their contents.
