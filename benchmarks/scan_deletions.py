@@ -15,17 +15,18 @@ from pathlib import Path
 
 from checker.cpp.declarations import Declarations
 from checker.cpp.notes import Note
-from checker.cpp.project import assemble, read_file, shared_macros
+from checker.cpp.project import Project, assemble, read_file, shared_macros
 from checker.cpp.sources import Source, read_sources
 from checker.cpp.usage import Usage
 from checker.runner import Runner
+from checker.scan.ability_system import with_ability_system
 from checker.scan.judge import SEARCH, Judge
 from checker.scan.properties import Properties, Property
 from checker.scan.suspects import find_dormancy, find_suspects
 from checker.scan.verdicts import findings_among
 
 _CALL = re.compile(
-    r"\b(?:MARK_PROPERTY_DIRTY\w*(?=\s*\([^,;]*,\s*(?P<property>\w+))|(?P<array>Mark(?:Item|Array)Dirty)(?=\s*\()"
+    r"\b(?:MARK_PROPERTY_DIRTY\w*(?=\s*\([^,;]*,\s*(?P<property>\w+))|(?P<array>Mark(?:Item|Array|AbilitySpec)Dirty)(?=\s*\()"
     r"|(?:FlushNetDormancy|ForceNetUpdate)(?=\s*\()|SetNetDormancy(?=\s*\([\w:\s]*DORM_Awake\s*\)))"
 )
 _OWN_ACTOR = re.compile(r"\b(this|GetOwner\(\))->$")
@@ -42,7 +43,7 @@ class _Project:
         self._judge = judge
         self._macros = shared_macros(sources)
         self._files = {source.file: read_file(source, self._macros, []) for source in sources}
-        project = assemble(_each(self._files))
+        project = _assembled(self._files)
         properties = Properties(project)
         self._names = {each.name for each in properties.all}
         self._dormant = find_dormancy(Usage(project), properties, []).possible()
@@ -86,7 +87,7 @@ class _Project:
         return kinds.get(subject, subject == written.name)
 
     def _scan(self, files: Files, subject: str) -> tuple[set[object], set[Note]]:
-        project, skipped = assemble(_each(files)), list[Note]()
+        project, skipped = _assembled(files), list[Note]()
         properties = Properties(project)
         properties.all = [each for each in properties.all if self._is_served(subject, each)]
         findings = findings_among(find_suspects(project, properties, skipped), self._judge, skipped)
@@ -102,6 +103,10 @@ class _Project:
 
 def _each(files: Files) -> Iterator[Declarations]:
     return (found for variants in files.values() for found in variants)
+
+
+def _assembled(files: Files) -> Project:
+    return with_ability_system(assemble(_each(files)))
 
 
 def _bodies(files: Files) -> list[str]:

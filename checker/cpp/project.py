@@ -1,9 +1,11 @@
 """Everything that the scanned files declare, by name."""
 
+from __future__ import annotations
+
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from checker.cpp.declarations import Class, Declarations, Function, Member, read_declarations
 from checker.cpp.directives import Macro, definitions, variants
@@ -58,6 +60,13 @@ class Project:
         self.aliases |= found.aliases
         self.enums |= found.enums
         self.enumerators |= {each: enum for enum, names in found.enums.items() for each in names}
+
+    def copy(self) -> Project:
+        """One to which new classes can be added."""
+        children = defaultdict(list, {base: list(names) for base, names in self.children.items()})
+        return replace(
+            self, classes=dict(self.classes), children=children, with_traits=set(self.with_traits), _lineages={}
+        )
 
     def lineage(self, name: str) -> list[str]:
         """A class and its ancestors, nearest first. The last ones are usually the engine's, and not scanned."""

@@ -9,10 +9,14 @@ from checker.cpp.declarations import Function
 from checker.cpp.directives import split_outside_brackets
 from checker.cpp.project import Project
 
-_ADDRESS = re.compile(r"&\s*(\w+)\s*::\s*(\w+)\b(?!\s*\()|GET_FUNCTION_NAME_CHECKED\s*\(\s*(\w+)\s*,\s*(\w+)")
+_ADDRESS = re.compile(
+    r"&\s*(\w+)\s*::\s*(\w+)\b(?!\s*\()|GET_FUNCTION_NAME_(?:STRING_)?CHECKED\s*\(\s*(\w+)\s*,\s*(\w+)"
+)
+_BY_NAME = re.compile(r'(?:BindUFunction|CreateUFunction|K2_SetTimer)\s*\(\s*this\s*,[\w\s(]{0,40}"(\w+)"')
 _UNREAL_NAME = re.compile(r"[AUFT][A-Z][a-z]{2}|u?int32$")
 _LIBRARY_FUNCTIONS = 20
-_TIMER = re.compile(r"\b(SetTimer|SetTimerForNextTick|AddTicker)\s*\(")
+_TIMERS = ("SetTimer", "K2_SetTimer", "SetTimerForNextTick", "AddTicker")
+_TIMER = re.compile(rf"\b({'|'.join(_TIMERS)})\s*\(")
 _LONGEST_CALL = 10_000
 _LOOPS = re.compile(r"\s*true\s*$|.*bLoop\s*=\s*true", re.DOTALL)
 
@@ -30,7 +34,7 @@ class Usage:
             for word in function.words:
                 self._users[word].append(function)
             self.bound.update(_addresses(function.body, function.scope))
-        for function in set(self.users_of(["SetTimer", "SetTimerForNextTick", "AddTicker"])):
+        for function in set(self.users_of(_TIMERS)):
             self._read_timers(function)
         self._positions = {function: position for position, function in enumerate(project.functions)}
 
@@ -38,13 +42,16 @@ class Usage:
         for timer in _TIMER.finditer(function.body):
             rest = function.body[timer.end() : timer.end() + _LONGEST_CALL]
             arguments = split_outside_brackets(rest, until_closed=True)
-            callback = ",".join(arguments)
+            callback = timer[0] + ",".join(arguments)
             # The callback may be a delegate that was bound earlier.
             for delegate in filter(str.isidentifier, map(str.strip, arguments[:2])):
                 callback += "".join(re.findall(rf"\b{delegate}\s*(?:\.\s*Bind|=)[^;]*", function.body))
             methods = set(_addresses(callback, function.scope))
             if timer[1] == "AddTicker" or any(map(_LOOPS.match, arguments[2:])):
                 self.repeated |= methods
+                if any(each.strip() == "this" for each in arguments):
+                    # It may be the engine's, as in `&AActor::FlushNetDormancy`.
+                    self.repeated |= {(function.scope, name) for _, name in methods}
                 if "[" in callback:
                     self.repeating_lambdas.add(function)
             else:
@@ -91,6 +98,8 @@ def _addresses(code: str, own_scope: str) -> Iterator[tuple[str, str]]:
     for match in _ADDRESS.finditer(code):
         scope, name = filter(None, match.groups())
         yield own_scope if scope == "ThisClass" else scope, name
+    if "UFunction" in code or "K2_SetTimer" in code:
+        yield from ((own_scope, name) for name in _BY_NAME.findall(code))
 
 
 def _called_as(function: Function) -> tuple[str, ...]:

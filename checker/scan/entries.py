@@ -10,9 +10,9 @@ from checker.cpp.roles import is_bound, is_editor_button, is_entry
 from checker.cpp.usage import Usage
 from checker.scan.flow.orders import has_its_mark
 from checker.scan.flow.paths import Path
-from checker.scan.flow.phases import phase_of
+from checker.scan.flow.phases import phase_of, starts_or_ends_play
 from checker.scan.flow.search import Turn
-from checker.scan.flow.steps import Change, Mark, Op, Phase, Wake
+from checker.scan.flow.steps import OWNER, THIS, Change, Mark, Op, Phase, Wake
 from checker.scan.properties import Properties
 from checker.scan.rates import Prospects, Rates
 from checker.scan.server_code import ServerCode
@@ -36,6 +36,10 @@ class Entered(NamedTuple):
     unfollowed: list[Function]
     # One that wakes or marks, and may call it in such a way.
     unseen_caller: Function | None
+    # Those that code outside the files gives it.
+    lent_items: frozenset[str] = frozenset()
+    # The function's own object is spawning or dying, and the write is to another.
+    is_at_birth_or_death: bool = False
 
     @property
     def entry(self) -> Note:
@@ -59,15 +63,30 @@ class Entries:
         entries = (each for each in self._entries_among(walked) if not is_editor_button(self._usage, each))
         summaries = [(each, walked[each]) for each in entries if not self._handles_clients_events(each, walked[each])]
         summaries += self._lost_in_cycles(summaries) + self._uncalled_array_methods()
+        made = self._summaries.made.items()
+        settled = [(shape.function, path) for shape, summary in made for path in summary.settled_paths]
+        return [
+            *self._open_paths(summaries),
+            *(Entered(each, path, self._rates.prospects(each, path), (), set(), [], None) for each, path in settled),
+            *(each._replace(is_at_birth_or_death=True) for each in self._open_paths(self._on_others(walked))),
+        ]
+
+    def _open_paths(self, summaries: list[tuple[Function, Summary]]) -> list[Entered]:
         found = [(function, path) for function, summary in summaries for path in summary.open_paths]
         found += self._far_paths(summaries, {_write(path.change) for _, path in found if _is_bare(path)})
         found = [(function, self._rates.completed(function, self._with_forks(path))) for function, path in found]
         made = dict(summaries)
-        entered = [self._entered(function, path, made[function]) for function, path in found]
-        settled = [(shape.function, path) for shape, it in self._summaries.made.items() for path in it.settled_paths]
-        return entered + [
-            Entered(each, path, self._rates.prospects(each, path), (), set(), [], None) for each, path in settled
-        ]
+        return [self._entered(function, path, made[function]) for function, path in found]
+
+    def _on_others(self, walked: dict[Function, Summary]) -> list[tuple[Function, Summary]]:
+        """An object that spawns or dies may write to another that is in play, as when it signs up with a manager."""
+        found = []
+        for hook in (each for each in walked if starts_or_ends_play(each)):
+            if summary := self._summaries.from_outside(hook, phase=Phase.PLAY):
+                near = [each for each in summary.open_paths if _is_anothers(each.change)]
+                far = [each for each in summary.far_writes if _is_anothers(each)]
+                found.append((hook, summary._replace(open_paths=near, far_writes=far)))
+        return found
 
     def _entered(self, entry: Function, path: Path, summary: Summary) -> Entered:
         unfollowed = self._usage.in_order(summary.reach.unfollowed & self._relevance.waking)
@@ -80,6 +99,7 @@ class Entries:
             summary.reach.called,
             unfollowed,
             caller,
+            self._summaries.items_lent_to(entry),
         )
 
     @cached_property
@@ -231,6 +251,10 @@ def _remedies(summary: Summary) -> tuple[Mark | Wake, ...]:
 
 def _write(change: Change) -> object:
     return change.site, change.property, change.holder.type, change.holder.actor_type
+
+
+def _is_anothers(change: Change) -> bool:
+    return change.holder.actor not in (THIS, THIS + OWNER) and change.holder.identity != THIS
 
 
 def _is_bare(path: Path) -> bool:

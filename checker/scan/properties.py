@@ -6,12 +6,14 @@ from dataclasses import dataclass, field, replace
 from checker.cpp.declarations import Member
 from checker.cpp.project import Project
 from checker.cpp.registrations import Registration, read_registrations
+from checker.scan import ability_system
 
 # After the first update these never send, so no wake or mark could help.
 _NOT_SENT = ("COND_Never", "COND_InitialOnly")
 _MARK = re.compile(r"_PROPERTY_DIRTY\w*\s*\([^,;]*,\s*(\w+)")
 # The engine's FastArrays. Their items are private, and their methods make their own marks.
 _MARKS_ITSELF = ("FActiveGameplayCueContainer", "FActiveGameplayEffectsContainer", "FReplicatedPredictionKeyMap")
+_KEPT_ADDRESS = re.compile(r"\b(\w++)\s*+=(?:[^;=&]{0,200}\()?\s*&\s*(\w+)")
 # These mean nothing on another machine.
 _LOCAL_HANDLES = ("FTimerHandle", "FActiveGameplayEffectHandle")
 _BOOKKEEPING = ("ReplicationID", "ReplicationKey", "MostRecentArrayReplicationKey")
@@ -58,7 +60,8 @@ class Properties:
 
     def array_of(self, struct: str) -> Property | None:
         """A stand-in for any property of a FastArray's type, named after its items."""
-        items = self.items_of(struct) if self._project.is_fast_array(struct) else None
+        is_scanned = self._project.is_fast_array(struct) and struct not in ability_system.STRUCTS
+        items = self.items_of(struct) if is_scanned else None
         return Property(struct, items.name, fast_array=True, declared_by=struct) if items else None
 
     def items_of(self, struct: str) -> Member | None:
@@ -90,11 +93,19 @@ class Properties:
         """Whether a member is sent with its struct."""
         member = self._project.find_field(struct, name)
         if member is None:
-            return name not in _BOOKKEEPING
+            return name not in _BOOKKEEPING and struct not in ability_system.STRUCTS
         if member.type.name in _LOCAL_HANDLES:
             return False
         serialised = self._words_of_serialiser(struct)
         return _is_reflected(member) if serialised is None else name in serialised
+
+    def viewed_by(self, struct: str, name: str) -> str | None:
+        """The member that is sent, and whose address the struct's constructor keeps in one that is not."""
+        for constructor in self._project.titled(f"{struct}::{struct}"):
+            for kept, given in _KEPT_ADDRESS.findall(constructor.body):
+                if kept == name and self._project.find_field(struct, given) and self.travels(struct, given):
+                    return str(given)
+        return None
 
     def _words_of_serialiser(self, struct: str) -> set[str] | None:
         """What a struct's own NetSerialize names, with the methods that it calls. None if it has none to read."""

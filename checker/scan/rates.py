@@ -1,7 +1,7 @@
 """A tick or a looping timer that marks or flushes at a set rate does so for every write of its object."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from checker.cpp.declarations import Function
@@ -10,10 +10,10 @@ from checker.cpp.usage import Usage
 from checker.scan.flow import orders
 from checker.scan.flow.paths import Path
 from checker.scan.flow.repeats import flushes_sooner_or_later, marks_sooner_or_later, may_flush_soon, may_mark_soon
-from checker.scan.flow.steps import OWNER, THIS, Assign, Later, Op, Step, flatten, members_tested_by
+from checker.scan.flow.steps import OWNER, THIS, Assign, Later, Op, Step, Wake, flatten, members_tested_by
 from checker.scan.summaries import Summaries
-from checker.scan.walk.engine import REQUEST_FLAG
-from checker.scan.walk.relevance import Relevance
+from checker.scan.walk.engine import REQUEST_FLAG, WAKE_CALLS
+from checker.scan.walk.relevance import Relevance, is_tested_in
 
 
 class Prospects(NamedTuple):
@@ -54,7 +54,7 @@ class Rates:
         lacks_mark = change.property.needs_mark and not orders.has_its_mark(path.order)
         return Prospects(
             any(self._flushes(each, flushes_sooner_or_later, only_ticks=True) for each in kinds),
-            lacks_wake and is_elsewhere and any(self._flushes(each, _may_flush_unasked) for each in kinds),
+            lacks_wake and is_elsewhere and any(map(self._may_be_flushed, kinds)),
             lacks_mark and self._may_mark(change.holder.type, change.property.name, change.op, is_elsewhere),
         )
 
@@ -66,7 +66,26 @@ class Rates:
 
     def _is_flushed(self, kind: str, flushes: Callable[[list[Step], str], bool], *, only_ticks: bool = False) -> bool:
         actor = THIS if self._project.is_actor(kind) else THIS + OWNER
-        return any(flushes(each, actor) for each in self._repeated_code(kind, only_ticks))
+        scopes = self._project.classes.keys() & self._project.lineage(kind)
+        timers = {(scope, wake) for scope in scopes for wake in WAKE_CALLS}
+        is_timed = not only_ticks and not timers.isdisjoint(self._usage.repeated)
+        return is_timed or any(flushes(each, actor) for each in self._repeated_code(kind, only_ticks))
+
+    @cached_property
+    def _managed(self) -> set[str]:
+        """The classes of the actors that another's tick or timer wakes, and not for a write of its own."""
+        found = set()
+        near = self._usage.with_callers(self._usage.users_of(WAKE_CALLS), levels=2)
+        for function in self._usage.in_order(each for each in near if is_periodic(self._usage, each)):
+            requests = filter(REQUEST_FLAG.search, function.words - WAKE_CALLS.keys())
+            is_asked = any(is_tested_in(function, each, "for") for each in requests)
+            if not is_asked and (made := self._summaries.from_outside(function)):
+                wakes = (each for each in made.call.events if isinstance(each, Wake) and not each.about)
+                found |= {each.actor_type for each in wakes if _may_flush_unasked(made.call.steps(), each.actor)}
+        return {each for each in found if self._project.is_actor(each) and each in self._project.classes}
+
+    def _may_be_flushed(self, kind: str) -> bool:
+        return self._flushes(kind, _may_flush_unasked) or not self._managed.isdisjoint(self._project.lineage(kind))
 
     def _repeated_code(self, kind: str, only_ticks: bool = False) -> list[list[Step]]:
         found = []

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from checker.cpp.notes import Note
 from checker.cpp.project import read_project
 from checker.cpp.sources import EVERY_RULE, required_sources
+from checker.scan.ability_system import with_ability_system
 from checker.scan.dormancy import AWAKE
 from checker.scan.findings import Scan
 from checker.scan.judge import Judge
@@ -34,8 +35,9 @@ def scan(
     asks_of_dormancy = any(rule in DORMANCY_RULES for rule in selection.rules)
     with _rare_collections():
         project = read_project(sources, skipped)
-        properties = Properties(project, judge.all_push)
-        suspects = find_suspects(project, properties, skipped, assume_dormant) if asks_of_dormancy else []
+        extended = with_ability_system(project)
+        properties = Properties(extended, judge.all_push)
+        suspects = find_suspects(extended, properties, skipped, assume_dormant) if asks_of_dormancy else []
         inquiry = Inquiry(project, judge.runner, skipped)
         found = inquiry.findings(scene_rules)
     found += [each for rule in selection.rules if isinstance(rule, PatternRule) for each in rule.findings(project)]

@@ -28,6 +28,7 @@ from checker.scan.flow.steps import (
     Doubt,
     Holder,
     Op,
+    Phase,
     Step,
     Wake,
     variables,
@@ -36,8 +37,8 @@ from checker.scan.flow.terms import Computations
 from checker.scan.properties import Properties, Property
 from checker.scan.walk import bodies, engine
 from checker.scan.walk.context import Surroundings, Walk
-from checker.scan.walk.objects import actor_of
-from checker.scan.walk.relevance import Relevance
+from checker.scan.walk.objects import actor_of, holder_of
+from checker.scan.walk.relevance import Relevance, lent_items
 from checker.scan.walk.shapes import Placeholders, Reach, Shape, Summary
 from checker.scan.walk.statements import walk_node
 from checker.scan.walk.values import Part, Place, Root, Value
@@ -79,9 +80,11 @@ class Summaries:
         self._walking: list[Shape] = []
         self._waiting: list[tuple[Shape, list[Shape]]] = []
 
-    def from_outside(self, function: Function, array: Property | None = None) -> Summary | None:
+    def from_outside(
+        self, function: Function, array: Property | None = None, phase: Phase | None = None
+    ) -> Summary | None:
         """A function's summary when nothing is known of its caller. A FastArray's method works on `array`."""
-        shape = self._outside_shape(function, array)
+        shape = self._outside_shape(function, array, phase or self._around.phase(function))
         self._waiting = [(shape, [])]
         while self._waiting:
             try:
@@ -93,6 +96,10 @@ class Summaries:
                 self._walking = []
         return self.made.get(shape)
 
+    def items_lent_to(self, function: Function) -> frozenset[str]:
+        arguments = self._outside_shape(function, None, Phase.PLAY).arguments
+        return frozenset(each.place.item for each in arguments if each.place)
+
     def paths(self, function: Function, steps: list[Step], subjects: list[Change]) -> list[Path]:
         repeats = bool(subjects) and (is_periodic(self._usage, function) or takes_frame_time(function))
         return list(paths(steps, subjects, self._dormant, repeats))
@@ -103,14 +110,19 @@ class Summaries:
         text = f"{function.title} was not judged: {reason}"
         self._skipped.append(Note(function.file, function.line, text, function.title))
 
-    def _outside_shape(self, function: Function, array: Property | None) -> Shape:
+    def _outside_shape(self, function: Function, array: Property | None, phase: Phase) -> Shape:
         project, placeholders = self._usage.project, Placeholders()
         place = Place((Root(Holder("holder", "", "actor", ""), array),), Part.FAST_ARRAY) if array else None
         this = Value(THIS, Type(function.scope), place=place) if project.is_class(function.scope) else None
         this = this and placeholders.receiver(this)
         kinds = [self._around.resolver.type(each.type, function.scope) for each in function.parameters]
-        arguments = tuple(placeholders.argument(kind, Value(f"#{at}", kind)) for at, kind in enumerate(kinds))
-        return Shape(function, phase_of(project, function), this, arguments, None, frozenset())
+        given = [Value(f"#{at}", kind) for at, kind in enumerate(kinds)]
+        for at, items in lent_items(self._usage, self._around.properties, function).items():
+            holder = holder_of(Walk(self._around), Value(THIS, Type(function.scope)))
+            lent = Place((Root(holder, items),), Part.ITEM, given[at].term)
+            given[at] = given[at]._replace(place=lent, address=kinds[at].pointer)
+        arguments = tuple(map(placeholders.argument, kinds, given))
+        return Shape(function, phase, this, arguments, None, frozenset())
 
     def _of_callee(self, shape: Shape) -> Summary | None:
         """None for a function that leads back to itself."""

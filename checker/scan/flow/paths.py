@@ -127,10 +127,12 @@ def serves_callers(steps: list[Step], mark: Mark) -> bool:
 
 
 def _with_lone_writes(likely: list[End], ends: list[End]) -> list[End]:
-    """A mark that came with an earlier write is that write's own. It is no surprise if a path skips the two."""
-    if any(state.earlier is not Earlier.WROTE_AND_MARKED for state, _ in likely):
-        return likely
-    alone = likeliest([end for end in ends if end[0].earlier is Earlier.NOTHING])
+    """A mark that came with another write is that write's own. It is no surprise if a path skips the two."""
+    alone = []
+    if all(state.earlier is Earlier.WROTE_AND_MARKED for state, _ in likely):
+        alone = likeliest([end for end in ends if end[0].earlier is Earlier.NOTHING])
+    elif all(state.is_rewritten and is_marked(state.order) for state, _ in likely):
+        alone = likeliest([end for end in ends if not end[0].is_rewritten])
     return likely + [end for end in alone if not is_marked(end[0].order)]
 
 
@@ -210,12 +212,12 @@ def _is_followed(item: str, change: Change) -> bool:
 
 
 def _other_items(item: str, writes: list[Change]) -> set[str]:
-    """Those that are surely not this one, which may go by two names in two functions, or may just have been added."""
+    """Those whose marks are taken to be for their own writes. An item that was just added may go by any name."""
     own = [each for each in writes if each.item == item]
     pickers = {each.picked_in for each in own}
     others = {each.item for each in writes if each.picked_in in pickers and each.op is not Op.REMOVE}
     if all(each.op is Op.EDIT and each.manner is not Manner.AFTER_GROWTH for each in own):
-        others.add(NEW_ITEM)
+        others |= {NEW_ITEM, *(each.item for each in writes if each.op is Op.EDIT)}
     return others - {item, "", EITHER_ITEM}
 
 

@@ -49,6 +49,10 @@ def is_client_hook(project: Project, function: Function) -> bool:
     return is_listed or is_rep_notify(project, function) or runs_on_client_only(project, function)
 
 
+def starts_or_ends_play(function: Function) -> bool:
+    return function.name in ("BeginPlay", "EndPlay", "Destroyed")
+
+
 def phase_of(project: Project, function: Function) -> Phase:
     if function.name == function.scope:
         return Phase.CONSTRUCTION

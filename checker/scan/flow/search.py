@@ -63,6 +63,8 @@ class State(NamedTuple):
     # How the last test of the clock went, after the write and while it lacked a mark or a wake.
     clock: bool | None = None
     earlier: Earlier = Earlier.NOTHING
+    # Another function wrote the property again before any mark, so that a mark may be for that write.
+    is_rewritten: bool = False
 
     def knowing(self, facts: Facts) -> State:
         return State(facts, *self[1:])
@@ -237,6 +239,9 @@ class Search:
         state = state._replace(first_writer=state.first_writer or step.site.function, clock=clock)
         if step.op is Op.REMOVE and state.change and state.change.op is Op.EDIT and self._may_remove(step):
             state = state._replace(maybe_removed=True)
+        if state.change and state.change.op is not Op.ADD and not is_marked(state.order):
+            is_elsewhere = step.site.function not in state.change.functions()
+            state = state._replace(is_rewritten=state.is_rewritten or is_elsewhere)
         yield state, way
         if state.change is None and self._follows(step):
             order = normalise((*state.order, step.op))

@@ -2,6 +2,7 @@
 
 import re
 
+from checker.scan.ability_system import MARKS_ABILITY
 from checker.scan.flow.steps import TRUE, ZERO, Formula, Not, Op, Test
 from checker.scan.walk.values import Value
 
@@ -9,7 +10,7 @@ WAKE_CALLS = {"FlushNetDormancy": Op.FLUSH, "ForceNetUpdate": Op.FORCE}
 SET_DORMANCY = "SetNetDormancy"
 AWAKE_POLICIES = ("DORM_Awake", "DORM_Never")
 MARK_CALLS = {
-    "MarkItemDirty": Op.MARK_ITEM,
+    **dict.fromkeys(("MarkItemDirty", MARKS_ABILITY), Op.MARK_ITEM),
     **dict.fromkeys(("MarkArrayDirty", "IncrementArrayReplicationKey"), Op.MARK_ARRAY),
 }
 DESTROY_CALLS = {

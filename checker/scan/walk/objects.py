@@ -129,6 +129,8 @@ def _part_of(walk: Walk, base: Value, place: Place, value: Value) -> Value:
         holder = place.roots[0].holder
         value = value._replace(owner=Value(holder.actor, Type(holder.actor_type, pointer=True)))
     travels = place.part is not Part.FAST_ARRAY and walk.around.properties.travels(base.type.name, value.name)
+    if viewed := not travels and walk.around.properties.viewed_by(base.type.name, value.name):
+        return member(walk, base, viewed)._replace(address=kind.pointer)
     return value._replace(place=place) if travels else value
 
 
@@ -142,13 +144,16 @@ def _leads_back(walk: Walk, pointer: Value, place: Place) -> bool:
 
 def _way_back(walk: Walk, pointer: Value, root: Root) -> Value:
     """The usual pointer from a FastArray to whatever holds it."""
-    holder = root.holder
     walk.uses_loan |= root.lent
+    held = holder_value(root)
+    target = held.owner if held.owner and walk.project.is_actor(pointer.type.name) else held
+    return cast(walk, target, pointer.type)._replace(term=pointer.term, points_to=target.term)
+
+
+def holder_value(root: Root) -> Value:
+    holder = root.holder
     actor = Value(holder.actor, Type(holder.actor_type, pointer=True), fresh=root.fresh)
-    if walk.project.is_actor(pointer.type.name):
-        return cast(walk, actor, pointer.type)._replace(term=pointer.term, points_to=holder.actor)
-    itself = Value(pointer.term, Type(holder.type, pointer=True), points_to=holder.identity, owner=actor)
-    return cast(walk, itself._replace(fresh=root.fresh), pointer.type)
+    return Value(holder.identity, Type(holder.type, pointer=True), owner=actor, fresh=root.fresh)
 
 
 def index_name(walk: Walk, index: Value) -> str:

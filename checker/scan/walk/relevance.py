@@ -7,13 +7,16 @@ from typing import NamedTuple
 
 from checker.cpp.declarations import Function
 from checker.cpp.project import Project
+from checker.cpp.roles import is_entry
 from checker.cpp.usage import Usage
-from checker.scan.properties import Property
+from checker.scan import ability_system
+from checker.scan.properties import Properties, Property
 from checker.scan.walk import engine
 
 _DORMANCY_WORDS = ("FlushNetDormancy", engine.SET_DORMANCY, "NetDormancy")
 _SPAWN_WORDS = ("SpawnActor", "SpawnActorDeferred", "NewObject")
 _GIVEN_NEW_OBJECT = re.compile(rf"\b(\w++)\s*+=[^;=]{{0,80}}\b(?:{'|'.join(_SPAWN_WORDS)})\b")
+_CHANGED_THROUGH_POINTER = re.compile(r"->\s*(\w++)\s*(?:[-+*/|&^]?=(?!=)|\+\+|--|\[|\.(?!Num\b|Contains\b|Is[A-Z]))")
 _LAMBDA = re.compile(r"[(,=]\s*\[")
 
 
@@ -35,10 +38,12 @@ def for_dormancy(usage: Usage) -> Relevance:
     return Relevance(set(), [], set(), near, set(), set(_DORMANCY_WORDS))
 
 
-def for_writes(usage: Usage, tracked: Set[Property]) -> Relevance:
+def for_writes(usage: Usage, properties: Properties, tracked: Set[Property]) -> Relevance:
     unknown = (word for word in filter(engine.SUSPICIOUS.search, usage.words) if word not in usage.project.named)
     words = {*engine.WAKE_CALLS, *engine.MARK_CALLS, *_DORMANCY_WORDS, *unknown}
     waking = usage.with_callers(usage.users_of(words)) | usage.with_callers(usage.users_of(engine.DESTROY_CALLS), 1)
+    if any(each.declared_by == ability_system.COMPONENT for each in tracked):
+        waking |= usage.with_callers(usage.users_of(ability_system.GRANTS), 1)
     requesting = (
         each
         for scope, member in _requests(usage, waking)
@@ -46,11 +51,21 @@ def for_writes(usage: Usage, tracked: Set[Property]) -> Relevance:
         if member in each.assignments
     )
     waking |= usage.with_callers(requesting)
-    naming = _naming(usage, tracked)
-    writing = usage.with_callers(each for each in naming if _may_write(usage.project, each))
+    editors = (each for each in usage.project.functions if tracked & {*lent_items(usage, properties, each).values()})
+    naming = usage.in_order({*_naming(usage, tracked), *editors})
+    names = {each.name for each in tracked}
+    writing = usage.with_callers(each for each in naming if _may_write(usage.project, each, names))
     writing |= {each for each in usage.users_of(_SPAWN_WORDS) if _keeps_new_object(usage.project, each)}
     deferring = usage.with_callers((each for each in writing if _LAMBDA.search(each.body)), levels=3)
     return Relevance(tracked, naming, writing, waking, deferring, words)
+
+
+def lent_items(usage: Usage, properties: Properties, function: Function) -> dict[int, Property]:
+    """The parameters by which code that is not among the files hands a method an item of its class's one such array."""
+    kinds = enumerate(each.type for each in function.parameters)
+    writable = ((at, kind.name) for at, kind in kinds if (kind.pointer or kind.reference) and not kind.const)
+    found = {at: array for at, item in writable if (array := properties.only_array_with(function.scope, item))}
+    return {} if not found or usage.callers([function]) or is_entry(usage, function) else found
 
 
 def _requests(usage: Usage, waking: Set[Function]) -> set[tuple[str, str]]:
@@ -67,9 +82,12 @@ def is_tested_in(function: Function, member: str, statements: str = "if|for") ->
     return bool(re.search(rf"\b(?:{statements})\s*\([^;{{]{{0,200}}\b{re.escape(member)}\b", function.body))
 
 
-def _may_write(project: Project, function: Function) -> bool:
+def _may_write(project: Project, function: Function, names: Set[str]) -> bool:
     is_given_object = any(each.type.pointer and not each.type.const for each in function.parameters)
-    return not function.const or is_given_object or may_defeat_const(project, function)
+    if not function.const or is_given_object or may_defeat_const(project, function):
+        return True
+    # A const method can still change the objects that its members point to.
+    return not names.isdisjoint(_CHANGED_THROUGH_POINTER.findall(function.body))
 
 
 def _keeps_new_object(project: Project, function: Function) -> bool:
@@ -82,19 +100,21 @@ def may_defeat_const(project: Project, function: Function) -> bool:
     return hands_out or "const_cast" in function.words or not function.words.isdisjoint(project.mutable_members)
 
 
-def _naming(usage: Usage, properties: Set[Property]) -> list[Function]:
-    project, found = usage.project, set()
+def _naming(usage: Usage, properties: Set[Property]) -> set[Function]:
+    project, found = usage.project, set[Function]()
     owners: defaultdict[str, set[str]] = defaultdict(set)
     for each in properties:
         owners[each.name].add(each.declared_by)
         for cache in _item_pointers(project, each.declared_by) if each.fast_array else ():
             owners[cache].add(each.declared_by)
+        if each.declared_by == ability_system.COMPONENT:
+            found.update(usage.users_of(ability_system.words_for(each.name)))
     for name, classes in owners.items():
         access = re.compile(rf"(?:->|\.|,)\s*{re.escape(name)}\b")
         for function in usage.users_of([name]):
             if not classes.isdisjoint(project.lineage(function.scope)) or access.search(function.body):
                 found.add(function)
-    return usage.in_order(found)
+    return found
 
 
 def _item_pointers(project: Project, owner: str) -> list[str]:

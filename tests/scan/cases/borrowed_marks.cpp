@@ -88,3 +88,21 @@ class AWharf : public AActor
 	void EnginesArray(FGameplayTag Tag) { Cues.RemoveCue(Tag); }
 	void TakesOthersKey(const FStack& Other) { Stack = Other; } // expect: not-marked (warning)
 };
+
+UCLASS()
+class ACrane : public AActor
+{
+	GENERATED_BODY()
+	UPROPERTY(Replicated) AActor* Load;
+	AActor* NextLoad;
+	void GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const override
+	{
+		DOREPLIFETIME_WITH_PARAMS_FAST(ACrane, Load, FDoRepLifetimeParams{COND_None, REPNOTIFY_OnChanged, true});
+	}
+
+	void Lift(AActor* New) { Load = New; MARK_PROPERTY_DIRTY_FROM_NAME(ACrane, Load, this); }
+	void Drop() { Load = nullptr; if (NextLoad) Lift(NextLoad); } // expect: not-marked (warning)
+	void Swap() { Load = nullptr; Lift(NextLoad); }
+	void Publish() { MARK_PROPERTY_DIRTY_FROM_NAME(ACrane, Load, this); }
+	void Release() { Load = nullptr; if (GetWorld()) Publish(); }
+};

@@ -23,3 +23,33 @@ class ALighthouse : public AStudioActor
 	void CallsBack() { Lens.Turn(); }
 	void StillJudged() { Beam = 1; } // expect: never-woken
 };
+
+struct FShutter
+{
+	UPROPERTY() int32 Slats;
+	FSimpleDelegate OnMoved;
+	FSimpleDelegate OnJammed;
+	FSimpleDelegate OnShut;
+	void Listen(FSimpleDelegate Listener) { OnShut = Listener; }
+	void Shut() { Slats = 1; OnShut.ExecuteIfBound(); } // expect: skipped
+	void Move() { Slats++; OnMoved.ExecuteIfBound(); } // expect: never-woken
+	void Jam() { Slats = 0; OnJammed.ExecuteIfBound(); } // expect: write-before-wake
+};
+
+class ASignalLamp : public AActor
+{
+	ASignalLamp()
+	{
+		NetDormancy = DORM_DormantAll;
+		Shutter.OnMoved.BindUObject(this, &ThisClass::Creak);
+		Shutter.OnShut.BindUObject(this, &ThisClass::Creak);
+		Shutter.OnJammed.BindUObject(this, &ThisClass::Rouse);
+	}
+	UPROPERTY(Replicated) FShutter Shutter;
+
+	void Creak() { PlaySound(); }
+	void Rouse() { FlushNetDormancy(); }
+	void ListenerOnlyCreaks() { Shutter.Move(); }
+	void ListenerMayBeReplaced() { Shutter.Shut(); }
+	void ListenerWakes() { Shutter.Jam(); }
+};

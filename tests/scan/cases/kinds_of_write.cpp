@@ -80,3 +80,33 @@ class AGranary : public AActor
 	}
 	void Replaced(const TArray<FSack>& New) { Sacks.Items = New; for (FSack& Each : Sacks.Items) Sacks.MarkItemDirty(Each); } // expect: not-marked (warning)
 };
+
+USTRUCT()
+struct FTideTable
+{
+	GENERATED_BODY()
+	FTideTable() { Index = TKeyedView<float>(&Heights, &Keys); First = &Heights; Spare = &Keys; }
+	UPROPERTY() TArray<float> Heights;
+	TArray<FName> Keys;
+	TKeyedView<float> Index;
+	TArray<float>* First;
+	TArray<FName>* Spare;
+
+	void Record(FName Key, float Height) { Index.Add(Key, Height); } // expect: never-woken
+	void Forget() { First->Empty(); } // expect: never-woken
+	void Rekey() { Spare->Empty(); }
+	float Read(FName Key) { return Index.Get(Key); }
+};
+
+UCLASS()
+class ATideGauge : public AActor
+{
+	GENERATED_BODY()
+	ATideGauge() { NetDormancy = DORM_DormantAll; }
+	UPROPERTY(Replicated) FTideTable Table;
+
+	void Record() { Table.Record(NAME_None, 1.f); }
+	void Forget() { Table.Forget(); }
+	void Rekey() { Table.Rekey(); }
+	void Read() { Table.Read(NAME_None); }
+};

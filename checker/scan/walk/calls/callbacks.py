@@ -10,10 +10,10 @@ from checker.cpp.syntax import Type
 from checker.scan.flow.steps import Mark, Wake, events_of
 from checker.scan.walk import bodies, engine, events
 from checker.scan.walk.context import Invocation, Walk
-from checker.scan.walk.objects import actor_of, cast
-from checker.scan.walk.values import ADDRESS_OF, Value
+from checker.scan.walk.objects import actor_of, cast, holder_value
+from checker.scan.walk.values import ADDRESS_OF, Place, Value
 
-_FIRES = ("Broadcast", "Execute", "ExecuteIfBound")
+_EXECUTES = ("Execute", "ExecuteIfBound")
 _NEXT_TICK = "SetTimerForNextTick"
 _SCHEDULES = (_NEXT_TICK, "SetTimer", "AsyncTask")
 # Two seconds or more.
@@ -28,11 +28,27 @@ def run_callbacks(walk: Walk, call: Invocation, follow: Follow) -> None:
         return
     itself = walk.frame.itself
     this = itself if itself and not itself.place else None
-    if call.name in _FIRES and call.receiver:
+    if call.name in _EXECUTES and call.receiver and call.receiver.member and itself and itself.place:
+        _tell_holder(walk, call, call.receiver.name, itself.place, follow)
+    elif call.name in ("Broadcast", *_EXECUTES) and call.receiver:
         for target, name in _listeners(walk, call.receiver, this):
             _run_method(walk, call._replace(name=name, receiver=target), follow)
     elif this and call.name in _SCHEDULES and not any(_LONG_DELAY.fullmatch(each.term) for each in call.arguments):
         _run_scheduled(walk, call, this, follow)
+
+
+def _tell_holder(walk: Walk, call: Invocation, delegate: str, place: Place, follow: Follow) -> None:
+    """A replicated struct does not know its holder, so a delegate is how it tells of a change."""
+    holder, project = place.roots[0].holder, walk.project
+    listeners = walk.around.listeners.get(delegate, [])
+    is_its_own = all(each.target == "this" and each.binder.scope in project.lineage(holder.type) for each in listeners)
+    is_assigned = any(delegate in each.assignments for each in walk.around.usage.users_of([delegate]))
+    if not listeners or not is_its_own or is_assigned or place.roots[1:]:
+        events.doubt(walk, call.node, f"the delegate `{delegate}` may wake or mark, and is not followed")
+        return
+    walk.uses_loan |= place.roots[0].lent
+    for method in dict.fromkeys(each.method for each in listeners):
+        follow(walk, Invocation(call.node, method, "", holder_value(place.roots[0]), False, (), [], call.arguments))
 
 
 def _run_method(walk: Walk, call: Invocation, follow: Follow) -> None:

@@ -3,10 +3,11 @@
 import re
 
 from checker.cpp.syntax import Type, text
+from checker.scan.ability_system import MARKS_ABILITY
 from checker.scan.flow.steps import THIS, Exit, Mark, Not, Op, Test, join, negate
 from checker.scan.flow.terms import DIFFERENCE
 from checker.scan.walk import engine, events
-from checker.scan.walk.calls import containers
+from checker.scan.walk.calls import abilities, containers
 from checker.scan.walk.conditions import compare, is_copy, may_be_negative
 from checker.scan.walk.context import Invocation, Walk
 from checker.scan.walk.objects import actor_of, cast, dereference, element, index_name, member
@@ -24,6 +25,8 @@ def replication_call(walk: Walk, call: Invocation) -> bool:
         events.wake(walk, call.node, engine.WAKE_CALLS[call.name], woken)
     elif call.name == engine.SET_DORMANCY:
         events.set_policy(walk, call.node, woken, call.argument(0))
+    elif call.name == MARKS_ABILITY:
+        abilities.mark_ability(walk, call)
     elif call.name in engine.MARK_CALLS:
         _mark_array(walk, call, receiver)
     elif call.name.startswith(("MARK_PROPERTY_DIRTY_FROM_NAME", "COMPARE_ASSIGN_AND_MARK")) and call.arguments[2:]:
@@ -99,7 +102,7 @@ def engine_call(walk: Walk, call: Invocation) -> Value:
     operands = [receiver.identity] if receiver else []
     term = walk.term(f"{name}{call.template or ''}", *operands, *(each.term for each in call.arguments))
     _hand_over(walk, call)
-    if result := _answer(walk, call, term):
+    if result := _answer(walk, call, term) or abilities.ability_call(walk, call, term):
         return result
     given = [*call.arguments, receiver] if receiver else call.arguments
     copied = (each.place or each.term in walk.copies or each.term in walk.copies.values() for each in given)
@@ -226,8 +229,6 @@ def _other_effects(walk: Walk, call: Invocation) -> None:
                 events.write(walk, call.node, argument.place)
     elif name in engine.OUTPUTS:
         events.write(walk, call.node, call.argument(engine.OUTPUTS[name]).place)
-    elif name in ("Execute", "ExecuteIfBound") and call.receiver and call.receiver.member and _is_in_property(walk):
-        events.doubt(walk, call.node, f"the delegate `{call.receiver.name}` may wake or mark, and is not followed")
     elif call.implicit and _is_in_property(walk) and walk.project.find_field(walk.frame.function.scope, name):
         events.doubt(walk, call.node, f"the callback `{name}` may wake or mark, and is not followed")
     elif engine.SUSPICIOUS.search(name) and not name.startswith(("Get", "Is", "Has", "Should", "On")):
