@@ -47,9 +47,10 @@ class Usage:
             for delegate in filter(str.isidentifier, map(str.strip, arguments[:2])):
                 callback += "".join(re.findall(rf"\b{delegate}\s*(?:\.\s*Bind|=)[^;]*", function.body))
             methods = set(_addresses(callback, function.scope))
-            if timer[1] == "AddTicker" or any(map(_LOOPS.match, arguments[2:])):
+            flags = arguments[3:4] if timer[1] == "K2_SetTimer" else arguments[2:]
+            if timer[1] == "AddTicker" or any(map(_LOOPS.match, flags)):
                 self.repeated |= methods
-                if any(each.strip() == "this" for each in arguments):
+                if re.search(r"\bthis\s*,\s*&", callback):
                     # It may be the engine's, as in `&AActor::FlushNetDormancy`.
                     self.repeated |= {(function.scope, name) for _, name in methods}
                 if "[" in callback:

@@ -16,8 +16,11 @@ FINDERS = {
     "GetCurrentAbilitySpec": ABILITIES,
 }
 ALL_ABILITIES, ALL_EFFECTS = "GetActivatableAbilities", "GetActiveGameplayEffects"
-# An ability that has just been granted is marked already.
-GRANTS = ("GiveAbility", "K2_GiveAbility", "GiveAbilityAndActivateOnce")
+# The array to which each of these adds an item, and marks it.
+ADDERS = {
+    **dict.fromkeys(("GiveAbility", "K2_GiveAbility", "GiveAbilityAndActivateOnce"), ABILITIES),
+    **{f"ApplyGameplayEffect{spec}To{whom}": EFFECTS for spec in ("", "Spec") for whom in ("Self", "Target", "Owner")},
+}
 
 
 def _struct(name: str, base: str, sent: Mapping[str, Type]) -> Class:
@@ -38,6 +41,7 @@ _STRUCTS = (
         "FGameplayAbilitySpec",
         _ITEM,
         {
+            "Ability": Type("UGameplayAbility", pointer=True),
             "Level": Type("int32"),
             "InputID": Type("int32"),
             "SourceObject": Type("UObject", pointer=True),
@@ -50,7 +54,8 @@ _STRUCTS = (
         "FGameplayEffectSpec",
         "",
         dict.fromkeys(("Duration", "Period", "Level", "StackCount"), _NUMBER)
-        | dict.fromkeys(("DynamicGrantedTags", "DynamicAssetTags"), _TAGS),
+        | dict.fromkeys(("DynamicGrantedTags", "DynamicAssetTags"), _TAGS)
+        | {"Modifiers": _array("FModifierSpec")},
     ),
 )
 STRUCTS = {each.name for each in _STRUCTS}

@@ -13,7 +13,7 @@ from checker.cpp.usage import Usage
 from checker.scan.flow.orders import policies_of
 from checker.scan.flow.paths import wake_orders
 from checker.scan.flow.slicing import Slice
-from checker.scan.flow.steps import OWNER, THIS, Holder, Op, Phase, Step, Wake, flatten, members_tested_by
+from checker.scan.flow.steps import OWNER, THIS, Change, Op, Phase, Step, Wake, flatten, members_tested_by
 
 AWAKE, DORMANT_ALL, INITIAL = "awake", "dormant_all", "initial"
 # The engine's base of each of its classes, where that is not AActor.
@@ -65,9 +65,11 @@ class Dormancy:
         for steps in walks:
             self._read(steps)
 
-    def of(self, holder: Holder) -> Policy:
-        """The policy of an object's actor: by that actor's class where it is known, else by the object's own."""
-        project = self._project
+    def of(self, change: Change) -> Policy:
+        """The policy of a written object's actor: by that actor's class where it is known, else by the object's own."""
+        project, holder = self._project, change.holder
+        if change.property.is_the_engines:
+            return Policy(AWAKE)
         if project.is_actor(holder.type):
             return self._of_class(holder.type)
         creators = {each for kind in project.lineage(holder.type) for each in self._creators.get(kind, ())}

@@ -1,7 +1,7 @@
 """Go from each write outwards through its callers, and choose the functions that are judged from their own start."""
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from checker.cpp.declarations import Function
@@ -36,8 +36,8 @@ class Entered(NamedTuple):
     unfollowed: list[Function]
     # One that wakes or marks, and may call it in such a way.
     unseen_caller: Function | None
-    # Those that code outside the files gives it.
-    lent_items: frozenset[str] = frozenset()
+    # The FastArray items that code outside the files gives it.
+    given_items: frozenset[str] = frozenset()
     # The function's own object is spawning or dying, and the write is to another.
     is_at_birth_or_death: bool = False
 
@@ -55,6 +55,7 @@ class Entries:
         self._relevance = relevance
         self._summaries = summaries
         self._rates = Rates(usage, relevance, summaries)
+        self._given_items = cache(summaries.items_given_to)
         self._server = ServerCode(usage, summaries)
 
     def paths(self) -> list[Entered]:
@@ -81,7 +82,7 @@ class Entries:
     def _on_others(self, walked: dict[Function, Summary]) -> list[tuple[Function, Summary]]:
         """An object that spawns or dies may write to another that is in play, as when it signs up with a manager."""
         found = []
-        for hook in (each for each in walked if starts_or_ends_play(each)):
+        for hook in (each for each in walked if starts_or_ends_play(self._project, each)):
             if summary := self._summaries.from_outside(hook, phase=Phase.PLAY):
                 near = [each for each in summary.open_paths if _is_anothers(each.change)]
                 far = [each for each in summary.far_writes if _is_anothers(each)]
@@ -99,7 +100,7 @@ class Entries:
             summary.reach.called,
             unfollowed,
             caller,
-            self._summaries.items_lent_to(entry),
+            self._given_items(entry),
         )
 
     @cached_property

@@ -13,7 +13,8 @@ _NOT_SENT = ("COND_Never", "COND_InitialOnly")
 _MARK = re.compile(r"_PROPERTY_DIRTY\w*\s*\([^,;]*,\s*(\w+)")
 # The engine's FastArrays. Their items are private, and their methods make their own marks.
 _MARKS_ITSELF = ("FActiveGameplayCueContainer", "FActiveGameplayEffectsContainer", "FReplicatedPredictionKeyMap")
-_KEPT_ADDRESS = re.compile(r"\b(\w++)\s*+=(?:[^;=&]{0,200}\()?\s*&\s*(\w+)")
+# `View = &Rows` or `View = TView<FRow>(&Rows, ...)`.
+_KEPT_ADDRESS = re.compile(r"\b(\w++)\s*+=\s*(?:(\w++)[^;=&(]{0,200}\()?\s*&\s*(\w++)\s*[,;)]")
 # These mean nothing on another machine.
 _LOCAL_HANDLES = ("FTimerHandle", "FActiveGameplayEffectHandle")
 _BOOKKEEPING = ("ReplicationID", "ReplicationKey", "MostRecentArrayReplicationKey")
@@ -33,6 +34,11 @@ class Property:
     @property
     def needs_mark(self) -> bool:
         return self.push or self.fast_array
+
+    @property
+    def is_the_engines(self) -> bool:
+        """The engine marks these, and wakes their actor, in many calls that the scan does not see into."""
+        return self.declared_by == ability_system.COMPONENT
 
 
 class Properties:
@@ -101,9 +107,11 @@ class Properties:
 
     def viewed_by(self, struct: str, name: str) -> str | None:
         """The member that is sent, and whose address the struct's constructor keeps in one that is not."""
-        for constructor in self._project.titled(f"{struct}::{struct}"):
-            for kept, given in _KEPT_ADDRESS.findall(constructor.body):
-                if kept == name and self._project.find_field(struct, given) and self.travels(struct, given):
+        view = self._project.find_field(struct, name)
+        for constructor in self._project.titled(f"{struct}::{struct}") if view else ():
+            for kept, maker, given in _KEPT_ADDRESS.findall(constructor.body):
+                is_kept = view and kept == name and maker in ("", view.type.name)
+                if is_kept and self._project.find_field(struct, given) and self.travels(struct, given):
                     return str(given)
         return None
 

@@ -96,7 +96,7 @@ class Summaries:
                 self._walking = []
         return self.made.get(shape)
 
-    def items_lent_to(self, function: Function) -> frozenset[str]:
+    def items_given_to(self, function: Function) -> frozenset[str]:
         arguments = self._outside_shape(function, None, Phase.PLAY).arguments
         return frozenset(each.place.item for each in arguments if each.place)
 

@@ -40,7 +40,7 @@ def find_suspects(
     tracked.update(filter(None, map(properties.array_of, project.classes)))
     entries = Entries(usage, properties, relevant, Summaries(usage, properties, relevant, dormant, skipped))
     caveats = CaveatFinder(usage)
-    placed = ((each, dormancy.of(each.path.change.holder)) for each in _on_a_roomy_stack(entries))
+    placed = ((each, dormancy.of(each.path.change)) for each in _on_a_roomy_stack(entries))
     return [Suspect(each.entry, each.path, policy, caveats.of(each, policy)) for each, policy in placed]
 
 

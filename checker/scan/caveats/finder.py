@@ -7,7 +7,6 @@ from typing import NamedTuple
 from checker.cpp.declarations import Function
 from checker.cpp.roles import has_no_outside_caller, is_multicast, is_named_for_clients
 from checker.cpp.usage import Usage
-from checker.scan.ability_system import ABILITIES, COMPONENT
 from checker.scan.caveats import forks, near_misses
 from checker.scan.caveats.lifecycle import may_be_new, members_kept_local, when_harmless
 from checker.scan.dormancy import Policy
@@ -56,7 +55,7 @@ class CaveatFinder:
             return f"{entry.name} runs only on clients"
         if self._is_dead(entry, is_held=bool(change.holder.type)):
             return f"nothing calls {entry.name}"
-        if change.item in entered.lent_items:
+        if change.item in entered.given_items:
             return "its caller wakes and marks for the item"
         if entered.unseen_caller:
             return f"{entered.unseen_caller.title} calls it, and wakes or marks for it"
@@ -87,9 +86,8 @@ class CaveatFinder:
             return "the item is one of those just added"
         if change.property.fast_array and not change.property.push and self._lacks_traits(change):
             return "it is sent as a plain struct, since it has no TStructOpsTypeTraits"
-        if (change.property.declared_by, change.property.name) == (COMPONENT, ABILITIES):
-            # The engine marks an ability whenever it starts or ends.
-            return "the ability starts or ends soon after, or each machine makes the change"
+        if change.property.is_the_engines:
+            return "the engine marks it soon after, or each machine makes the change"
         if entered.prospects.may_be_marked:
             return "its tick or timer marks it soon after"
         skipped = forks.if_mark_is_skipped(project, change, path.forks or ())

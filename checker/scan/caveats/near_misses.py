@@ -1,7 +1,6 @@
 """A mark or a wake near the write that did not count, though the scan cannot show that it is not the write's own."""
 
 import re
-from itertools import dropwhile
 
 from checker.cpp.declarations import Function
 from checker.cpp.project import Project
@@ -39,7 +38,7 @@ def if_woken_unseen(project: Project, entered: Entered) -> str:
 def _mark_of_another_name(project: Project, entered: Entered) -> Mark | None:
     change = entered.path.change
     for mark in (each for each in entered.path.events if isinstance(each, Mark) and each.op is Op.MARK_ITEM):
-        is_elsewhere = mark.site.function not in dropwhile(change.picked_in.__ne__, change.functions())
+        is_elsewhere = mark.site.function not in change.functions()
         if mark.item != NEW_ITEM and is_elsewhere and not are_other_indices(mark.item, change.item):
             return mark
     for mark in (each for each in entered.remedies if isinstance(each, Mark) and has_its_mark((change.op, each.op))):

@@ -83,7 +83,8 @@ def paths(steps: list[Step], subjects: Iterable[Change], dormant: Collection[str
 
 
 def may_sleep(change: Change, dormant: Collection[str]) -> bool:
-    return change.property.owner in dormant or change.holder.actor_type in dormant
+    written = change.property
+    return not written.is_the_engines and (written.owner in dormant or change.holder.actor_type in dormant)
 
 
 def subject_of(change: Change) -> tuple[str, Property]:
@@ -131,8 +132,8 @@ def _with_lone_writes(likely: list[End], ends: list[End]) -> list[End]:
     alone = []
     if all(state.earlier is Earlier.WROTE_AND_MARKED for state, _ in likely):
         alone = likeliest([end for end in ends if end[0].earlier is Earlier.NOTHING])
-    elif all(state.is_rewritten and is_marked(state.order) for state, _ in likely):
-        alone = likeliest([end for end in ends if not end[0].is_rewritten])
+    elif all(state.is_refilled and is_marked(state.order) for state, _ in likely):
+        alone = likeliest([end for end in ends if not end[0].is_refilled])
     return likely + [end for end in alone if not is_marked(end[0].order)]
 
 
@@ -212,12 +213,12 @@ def _is_followed(item: str, change: Change) -> bool:
 
 
 def _other_items(item: str, writes: list[Change]) -> set[str]:
-    """Those whose marks are taken to be for their own writes. An item that was just added may go by any name."""
+    """Those that are surely not this one, which may go by two names in two functions, or may just have been added."""
     own = [each for each in writes if each.item == item]
     pickers = {each.picked_in for each in own}
     others = {each.item for each in writes if each.picked_in in pickers and each.op is not Op.REMOVE}
     if all(each.op is Op.EDIT and each.manner is not Manner.AFTER_GROWTH for each in own):
-        others |= {NEW_ITEM, *(each.item for each in writes if each.op is Op.EDIT)}
+        others.add(NEW_ITEM)
     return others - {item, "", EITHER_ITEM}
 
 

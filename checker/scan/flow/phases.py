@@ -49,8 +49,10 @@ def is_client_hook(project: Project, function: Function) -> bool:
     return is_listed or is_rep_notify(project, function) or runs_on_client_only(project, function)
 
 
-def starts_or_ends_play(function: Function) -> bool:
-    return function.name in ("BeginPlay", "EndPlay", "Destroyed")
+def starts_or_ends_play(project: Project, function: Function) -> bool:
+    """On the server, where a HUD does neither."""
+    is_hook = function.name in ("BeginPlay", "EndPlay", "Destroyed") and project.is_class(function.scope)
+    return is_hook and "AHUD" not in project.lineage(function.scope)
 
 
 def phase_of(project: Project, function: Function) -> Phase:

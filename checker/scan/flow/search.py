@@ -30,6 +30,7 @@ from checker.scan.flow.steps import (
     Exit,
     Formula,
     Later,
+    Manner,
     Mark,
     Op,
     Step,
@@ -63,8 +64,8 @@ class State(NamedTuple):
     # How the last test of the clock went, after the write and while it lacked a mark or a wake.
     clock: bool | None = None
     earlier: Earlier = Earlier.NOTHING
-    # Another function wrote the property again before any mark, so that a mark may be for that write.
-    is_rewritten: bool = False
+    # The write cleared the property, and another function wrote it again before any mark.
+    is_refilled: bool = False
 
     def knowing(self, facts: Facts) -> State:
         return State(facts, *self[1:])
@@ -239,9 +240,8 @@ class Search:
         state = state._replace(first_writer=state.first_writer or step.site.function, clock=clock)
         if step.op is Op.REMOVE and state.change and state.change.op is Op.EDIT and self._may_remove(step):
             state = state._replace(maybe_removed=True)
-        if state.change and state.change.op is not Op.ADD and not is_marked(state.order):
-            is_elsewhere = step.site.function not in state.change.functions()
-            state = state._replace(is_rewritten=state.is_rewritten or is_elsewhere)
+        if state.change and not is_marked(state.order) and _refills(step, state.change):
+            state = state._replace(is_refilled=True)
         yield state, way
         if state.change is None and self._follows(step):
             order = normalise((*state.order, step.op))
@@ -266,6 +266,11 @@ class Search:
         for outcome, after, guessed in self._decide(value, state, way):
             facts = without(outcome.facts, step.variable) | {(step.variable, ZERO, not outcome.holds)}
             yield after.knowing(facts), way.then(None, outcome.unlikely, guessed)
+
+
+def _refills(later: Change, write: Change) -> bool:
+    clears = write.op is Op.REMOVE or (write.manner is Manner.SETS_CONSTANT and write.op is not Op.ADD)
+    return clears and later.manner is not Manner.CLAMPS and later.site.function not in write.functions()
 
 
 def _record(op: Op, step: Mark | Wake, state: State, way: Way) -> tuple[State, Way]:

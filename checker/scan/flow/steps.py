@@ -182,6 +182,7 @@ class Wake:
     assigned: bool = False
     # A flush right beside a ForceNetUpdate, as is often written for actors that never sleep.
     habitual: bool = False
+    # Empty for an actor that has just spawned.
     actor_type: str = ""
 
 

@@ -1,4 +1,4 @@
-from checker.scan.ability_system import ABILITIES, COMPONENT, MARKS_ABILITY
+from checker.scan.ability_system import ABILITIES, MARKS_ABILITY
 from checker.scan.flow import orders
 from checker.scan.flow.steps import Op
 from checker.scan.rules.diagnosis import Diagnosis, OrderRule, Wording
@@ -21,7 +21,7 @@ def _mark(found: Diagnosis) -> str:
     if mark is Op.MARK_PROPERTY:
         form, index = ("_STATIC_ARRAY_INDEX", "Index, ") if found.change.item else ("", "")
         return f"MARK_PROPERTY_DIRTY_FROM_NAME{form}({written.declared_by}, {written.name}, {index}this)"
-    if (written.declared_by, written.name) == (COMPONENT, ABILITIES):
+    if written.is_the_engines and written.name == ABILITIES:
         return f"{MARKS_ABILITY}(Spec)"
     # A method that no scanned code calls has only the array itself at hand.
     array = f"{written.name}." if found.change.holder.type else ""

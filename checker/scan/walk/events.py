@@ -90,7 +90,8 @@ def _wake(walk: Walk, node: Node, op: Op, actor: Value, initial: bool = False, a
     if not about and op in (Op.SET_AWAKE, Op.SET_DORMANT) and actor.type.name in walk.project.classes:
         about, phase = actor.type.name, Phase.SPAWNING if actor.fresh else Phase.PLAY
     habitual = op is Op.FLUSH and _is_beside_force(node)
-    return Wake(op, actor.identity, about, phase, walk.note(node), initial, assigned, habitual, actor.type.name)
+    kind = "" if actor.fresh else actor.type.name
+    return Wake(op, actor.identity, about, phase, walk.note(node), initial, assigned, habitual, kind)
 
 
 def _is_beside_force(call: Node) -> bool:

@@ -42,8 +42,8 @@ def for_writes(usage: Usage, properties: Properties, tracked: Set[Property]) -> 
     unknown = (word for word in filter(engine.SUSPICIOUS.search, usage.words) if word not in usage.project.named)
     words = {*engine.WAKE_CALLS, *engine.MARK_CALLS, *_DORMANCY_WORDS, *unknown}
     waking = usage.with_callers(usage.users_of(words)) | usage.with_callers(usage.users_of(engine.DESTROY_CALLS), 1)
-    if any(each.declared_by == ability_system.COMPONENT for each in tracked):
-        waking |= usage.with_callers(usage.users_of(ability_system.GRANTS), 1)
+    if any(each.is_the_engines for each in tracked):
+        waking |= usage.with_callers(usage.users_of(ability_system.ADDERS), 1)
     requesting = (
         each
         for scope, member in _requests(usage, waking)
@@ -62,10 +62,20 @@ def for_writes(usage: Usage, properties: Properties, tracked: Set[Property]) -> 
 
 def lent_items(usage: Usage, properties: Properties, function: Function) -> dict[int, Property]:
     """The parameters by which code that is not among the files hands a method an item of its class's one such array."""
-    kinds = enumerate(each.type for each in function.parameters)
-    writable = ((at, kind.name) for at, kind in kinds if (kind.pointer or kind.reference) and not kind.const)
-    found = {at: array for at, item in writable if (array := properties.only_array_with(function.scope, item))}
+    found = {
+        at: array
+        for at, (name, kind, _) in enumerate(function.parameters)
+        if (kind.pointer or kind.reference) and not kind.const
+        if (array := properties.only_array_with(function.scope, kind.name)) and not _is_callers_own(function, name)
+    }
     return {} if not found or usage.callers([function]) or is_entry(usage, function) else found
+
+
+def _is_callers_own(function: Function, parameter: str) -> bool:
+    """It is an output, or is on its way into the array."""
+    added = rf"\b(?:Add|Emplace|Insert|Push)\w*\s*\([^;]*\b{re.escape(parameter)}\s*[,)]"
+    is_output = function.const or parameter.startswith("Out") or parameter in function.assignments
+    return is_output or bool(re.search(added, function.body))
 
 
 def _requests(usage: Usage, waking: Set[Function]) -> set[tuple[str, str]]:
@@ -107,7 +117,7 @@ def _naming(usage: Usage, properties: Set[Property]) -> set[Function]:
         owners[each.name].add(each.declared_by)
         for cache in _item_pointers(project, each.declared_by) if each.fast_array else ():
             owners[cache].add(each.declared_by)
-        if each.declared_by == ability_system.COMPONENT:
+        if each.is_the_engines:
             found.update(usage.users_of(ability_system.words_for(each.name)))
     for name, classes in owners.items():
         access = re.compile(rf"(?:->|\.|,)\s*{re.escape(name)}\b")

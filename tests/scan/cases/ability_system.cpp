@@ -63,12 +63,12 @@ class UDeckhandAbilities : public UAbilitySystemComponent
 	void Prolong(FActiveGameplayEffectHandle Handle)
 	{
 		FActiveGameplayEffect* Effect = const_cast<FActiveGameplayEffect*>(GetActiveGameplayEffect(Handle));
-		Effect->Spec.Duration += 5.f; // expect: not-marked
+		Effect->Spec.Duration += 5.f; // expect: not-marked (warning)
 	}
 	void Shorten(FActiveGameplayEffectHandle Handle)
 	{
 		FActiveGameplayEffect* Effect = ActiveGameplayEffects.GetActiveGameplayEffect(Handle);
-		Effect->Spec.SetDuration(1.f, false); // expect: not-marked
+		Effect->Spec.SetDuration(1.f, false); // expect: not-marked (warning)
 		ActiveGameplayEffects.MarkArrayDirty();
 	}
 	void Restart(FActiveGameplayEffectHandle Handle)
@@ -111,7 +111,7 @@ class ADeckhand : public ACharacter
 	void RefreshUnmarked(FActiveGameplayEffectHandle Handle)
 	{
 		auto& Effects = const_cast<FActiveGameplayEffectsContainer&>(Abilities->GetActiveGameplayEffects());
-		Effects.GetActiveGameplayEffect(Handle)->Spec.Duration = 5.f; // expect: not-marked
+		Effects.GetActiveGameplayEffect(Handle)->Spec.Duration = 5.f; // expect: not-marked (warning)
 	}
 };
 
@@ -130,4 +130,24 @@ class UCrewAbilities : public UAbilitySystemComponent
 	void Rank(FGameplayAbilitySpec* Spec) { Spec->Level = 2; } // expect: not-marked (warning)
 	void RankAndMark(FGameplayAbilitySpec& Spec) { Spec.Level = 2; MarkAbilitySpecDirty(Spec); }
 	void OnGiveAbility(FGameplayAbilitySpec& Spec) override { Spec.InputID = 1; }
+};
+
+UCLASS()
+class UStormEffects : public UAbilitySystemComponent
+{
+	GENERATED_BODY()
+	void ApplyLate(const FGameplayEffectSpec& Spec, float Elapsed)
+	{
+		ActiveGameplayEffects.GetActiveGameplayEffect(ApplyGameplayEffectSpecToSelf(Spec))->StartServerWorldTime -= Elapsed;
+	}
+	void ExtendAndRemove(FActiveGameplayEffectHandle Handle)
+	{
+		ActiveGameplayEffects.GetActiveGameplayEffect(Handle)->Spec.Duration += 5;
+		RemoveActiveGameplayEffect(Handle);
+	}
+	void ExtendAndRemoveAnother(FActiveGameplayEffectHandle Handle, FActiveGameplayEffectHandle Other)
+	{
+		ActiveGameplayEffects.GetActiveGameplayEffect(Handle)->Spec.Duration += 5; // expect: not-marked (warning)
+		RemoveActiveGameplayEffect(Other);
+	}
 };

@@ -63,3 +63,48 @@ class AQuay : public AActor
 		if (bRaining) for (ACleat* Each : Cleats) { Each->FlushNetDormancy(); Each->Rust++; }
 	}
 };
+
+UCLASS()
+class AFuse : public AActor
+{
+	GENERATED_BODY()
+	AFuse() { NetDormancy = DORM_DormantAll; }
+	UPROPERTY(Replicated) int32 Hp;
+	// bLooping is false; the `true` is bMaxOncePerFrame.
+	void BeginPlay() override { UKismetSystemLibrary::K2_SetTimer(this, TEXT("Send"), 1.f, false, true); }
+	UFUNCTION() void Send() { FlushNetDormancy(); }
+	UFUNCTION(BlueprintCallable) void Hit() { Hp--; } // expect: never-woken
+};
+UCLASS()
+class ALamp : public AActor
+{
+	GENERATED_BODY()
+	ALamp() { NetDormancy = DORM_DormantAll; }
+	UPROPERTY(Replicated) int32 Hp;
+	UFUNCTION() void Send() { FlushNetDormancy(); }
+	UFUNCTION(BlueprintCallable) void Hit() { Hp--; UKismetSystemLibrary::K2_SetTimer(this, TEXT("Send"), 0.1f, false); } // expect: write-before-wake
+};
+UCLASS()
+class ABeacon : public AActor
+{
+	GENERATED_BODY()
+	ABeacon() { NetDormancy = DORM_DormantAll; }
+	UPROPERTY(Replicated) int32 Hp;
+	void BeginPlay() override { GetWorldTimerManager().SetTimer(H, FTimerDelegate::CreateUObject(this, &AActor::FlushNetDormancy), 1.f, true); }
+	UFUNCTION(BlueprintCallable) void Hit() { Hp--; } // expect: write-before-wake
+};
+UCLASS()
+class AOre : public AActor
+{
+	GENERATED_BODY()
+	AOre() { NetDormancy = DORM_DormantAll; }
+	UPROPERTY(Replicated) int32 Hp;
+	UFUNCTION(BlueprintCallable) void Hit() { Hp--; } // expect: never-woken
+};
+UCLASS()
+class AMine : public AActor
+{
+	GENERATED_BODY()
+	// Flushes only the one that it has just made.
+	void Tick(float D) override { if (ShouldSpawn()) { AOre* O = GetWorld()->SpawnActor<AOre>(); O->FlushNetDormancy(); } }
+};

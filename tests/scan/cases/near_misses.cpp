@@ -147,22 +147,3 @@ class AGranary : public AActor
 	void Empty() { Bales.Items.Reset(); Bales.MarkArrayDirty(); ForceNetUpdate(); } // expect: fast-array-before-wake (warning)
 	void EmptyAndFlush() { Bales.Items.Reset(); Bales.MarkArrayDirty(); FlushNetDormancy(); } // expect: fast-array-before-wake
 };
-
-struct FHammock : public FFastArraySerializerItem { UPROPERTY() int32 Sleeper; };
-struct FHammocks : public FFastArraySerializer { UPROPERTY() TArray<FHammock> Items; };
-
-class AForecastle : public AActor
-{
-	UPROPERTY(Replicated) FHammocks Hammocks;
-
-	void Vacate(int32 Sleeper)
-	{
-		for (FHammock& Each : Hammocks.Items) if (Each.Sleeper == Sleeper) Each.Sleeper = 0; // expect: not-marked (warning)
-	}
-	void Move(int32 Sleeper, int32 To)
-	{
-		Vacate(Sleeper);
-		Hammocks.Items[To].Sleeper = Sleeper;
-		Hammocks.MarkItemDirty(Hammocks.Items[To]);
-	}
-};

@@ -11,15 +11,11 @@ from checker.scan.walk.context import Invocation, Walk
 from checker.scan.walk.objects import element, member
 from checker.scan.walk.values import Part, Value
 
-# The array in which each of these marks or removes an item, which is taken to be the one that was edited.
+# The array in which each of these marks or removes the item that its first argument stands for.
 _MARKERS = {
-    ABILITIES: re.compile(
-        r"(Internal)?TryActivateAbilit\w+|(K2_)?(End|Cancel)Abilit\w+|Clear(All)?Abilit(y|ies)|"
-        + "|".join(ability_system.GRANTS)
-    ),
+    ABILITIES: re.compile(r"(Internal)?TryActivateAbilit\w+|(K2_)?(End|Cancel)Abilit\w+|Clear(All)?Abilit(y|ies)"),
     EFFECTS: re.compile(
-        r"ModifyActiveEffectStartTime|(Set|Update|Remove)Active(GameplayEffect|Effects)\w*"
-        r"|RestartActiveGameplayEffectDuration|OnStackCountChange"
+        r"ModifyActiveEffectStartTime|SetActiveGameplayEffectLevel\w*|(Update|Remove)Active(GameplayEffect|Effects)\w*"
     ),
 }
 
@@ -30,7 +26,7 @@ def ability_call(walk: Walk, call: Invocation, term: str) -> Value | None:
     if receiver is None or not walk.around.properties.find(COMPONENT, ABILITIES):
         return None
     if name in ability_system.FINDERS:
-        found = element(walk, _items(walk, receiver, ability_system.FINDERS[name]), Value(term))
+        found = element(walk, _items(walk, receiver, ability_system.FINDERS[name]), _key(call, term))
         return found._replace(address=True, type=found.type._replace(pointer=True))
     if name == ability_system.ALL_ABILITIES:
         return _items(walk, receiver, ABILITIES)
@@ -39,9 +35,13 @@ def ability_call(walk: Walk, call: Invocation, term: str) -> Value | None:
     if receiver.place and receiver.place.part is Part.ITEM and receiver.type.name in ability_system.STRUCTS:
         if name in ability_system.SETTERS:
             events.write(walk, call.node, receiver.place)
-        return member(walk, receiver, ability_system.ACCESSORS.get(name, term))
+        handed_out = ability_system.ACCESSORS.get(name)
+        return member(walk, receiver, handed_out) if handed_out else Value(term)
+    if name in ability_system.ADDERS:
+        # Any item that the path edits may be the new one.
+        walk.steps.append(Mark(Op.MARK_ITEM, "", ability_system.ADDERS[name], "", walk.note(call.node)))
     for array in (array for array, marker in _MARKERS.items() if marker.fullmatch(name)):
-        walk.steps.append(Mark(Op.MARK_ITEM, "", array, "", walk.note(call.node)))
+        walk.steps.append(Mark(Op.MARK_ITEM, "", array, _key(call, term).term, walk.note(call.node)))
     return None
 
 
@@ -53,6 +53,11 @@ def mark_ability(walk: Walk, call: Invocation) -> None:
     else:
         op = Op.MARK_ARRAY if item.term in walk.loose_items else Op.MARK_ITEM
         walk.steps.append(Mark(op, "", ABILITIES, "", walk.note(call.node)))
+
+
+def _key(call: Invocation, term: str) -> Value:
+    """Two handles are two items."""
+    return call.argument(0) if call.argument(0).type.name.endswith("Handle") else Value(term)
 
 
 def _array(walk: Walk, receiver: Value, name: str) -> Value:

@@ -6,16 +6,17 @@ from functools import partial
 from itertools import pairwise
 
 from checker.cpp.delegates import Listener
-from checker.cpp.syntax import Type
+from checker.cpp.syntax import Type, text
 from checker.scan.flow.steps import Mark, Wake, events_of
 from checker.scan.walk import bodies, engine, events
 from checker.scan.walk.context import Invocation, Walk
 from checker.scan.walk.objects import actor_of, cast, holder_value
-from checker.scan.walk.values import ADDRESS_OF, Place, Value
+from checker.scan.walk.values import ADDRESS_OF, Place, Value, constant
 
 _EXECUTES = ("Execute", "ExecuteIfBound")
 _NEXT_TICK = "SetTimerForNextTick"
-_SCHEDULES = (_NEXT_TICK, "SetTimer", "AsyncTask")
+_BY_NAME = "K2_SetTimer"
+_SCHEDULES = (_NEXT_TICK, "SetTimer", _BY_NAME, "AsyncTask")
 # Two seconds or more.
 _LONG_DELAY = re.compile(r"([2-9]|[1-9]\d+)(\.\d*)?f?")
 
@@ -39,16 +40,17 @@ def run_callbacks(walk: Walk, call: Invocation, follow: Follow) -> None:
 
 def _tell_holder(walk: Walk, call: Invocation, delegate: str, place: Place, follow: Follow) -> None:
     """A replicated struct does not know its holder, so a delegate is how it tells of a change."""
-    holder, project = place.roots[0].holder, walk.project
-    listeners = walk.around.listeners.get(delegate, [])
-    is_its_own = all(each.target == "this" and each.binder.scope in project.lineage(holder.type) for each in listeners)
+    root = place.roots[0]
+    listeners = [each for each in walk.around.listeners.get(delegate, ()) if each.holder == root.property.name]
+    scopes = walk.project.lineage(root.holder.type)
+    is_its_own = all(each.target == "this" and each.binder.scope in scopes for each in listeners)
     is_assigned = any(delegate in each.assignments for each in walk.around.usage.users_of([delegate]))
     if not listeners or not is_its_own or is_assigned or place.roots[1:]:
         events.doubt(walk, call.node, f"the delegate `{delegate}` may wake or mark, and is not followed")
         return
-    walk.uses_loan |= place.roots[0].lent
+    walk.uses_loan |= root.lent
     for method in dict.fromkeys(each.method for each in listeners):
-        follow(walk, Invocation(call.node, method, "", holder_value(place.roots[0]), False, (), [], call.arguments))
+        follow(walk, Invocation(call.node, method, "", holder_value(root), False, (), [], call.arguments))
 
 
 def _run_method(walk: Walk, call: Invocation, follow: Follow) -> None:
@@ -58,7 +60,11 @@ def _run_method(walk: Walk, call: Invocation, follow: Follow) -> None:
 
 
 def _run_scheduled(walk: Walk, call: Invocation, this: Value, follow: Follow) -> None:
-    for before, method in pairwise([walk.unknown(), *call.arguments]):
+    given = call.arguments
+    if call.name == _BY_NAME:
+        names = re.findall(r'"(\w+)"', "".join(map(text, call.argument_nodes[1:2])))
+        given = [call.argument(0), *(constant(ADDRESS_OF + each) for each in names)]
+    for before, method in pairwise([walk.unknown(), *given]):
         if method.term.startswith(ADDRESS_OF) and (method.owner or before).identity == this.identity:
             made = call._replace(name=method.term.removeprefix(ADDRESS_OF), receiver=this, arguments=[])
             if call.name == _NEXT_TICK:
