@@ -60,12 +60,9 @@ _STRUCTS = (
 )
 STRUCTS = {each.name for each in _STRUCTS}
 _ARRAYS = {ABILITIES: "FGameplayAbilitySpecContainer", EFFECTS: "FActiveGameplayEffectsContainer"}
-# The member that each of the structs' methods hands out or changes.
+# The structs' methods that hand out a member that is sent, and those that change one.
 ACCESSORS = {"GetDynamicSpecSourceTags": "DynamicAbilityTags"}
-SETTERS = {
-    **{f"Set{name}": name for name in ("Duration", "Level", "StackCount")},
-    **dict.fromkeys(("AddDynamicAssetTag", "AppendDynamicAssetTags"), "DynamicAssetTags"),
-}
+SETTERS = ("SetDuration", "SetLevel", "SetStackCount", "AddDynamicAssetTag", "AppendDynamicAssetTags")
 
 
 def words_for(array: str) -> list[str]:
@@ -77,9 +74,8 @@ def words_for(array: str) -> list[str]:
 def with_ability_system(project: Project) -> Project:
     """The project with the engine's declarations, unless it has no use for them, or has the plugin's own source."""
     words = {word for array in _ARRAYS for word in (array, *words_for(array))}
-    if not {COMPONENT, *STRUCTS}.isdisjoint(project.classes) or all(
-        words.isdisjoint(each.words) for each in project.functions
-    ):
+    is_used = any(not words.isdisjoint(each.words) for each in project.functions)
+    if not is_used or not {COMPONENT, *STRUCTS}.isdisjoint(project.classes):
         return project
     arrays = {name: Member(name, Type(kind), {"replicated": ""}) for name, kind in _ARRAYS.items()}
     extended = project.copy()

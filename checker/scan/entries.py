@@ -64,10 +64,11 @@ class Entries:
         entries = (each for each in self._entries_among(walked) if not is_editor_button(self._usage, each))
         summaries = [(each, walked[each]) for each in entries if not self._handles_clients_events(each, walked[each])]
         summaries += self._lost_in_cycles(summaries) + self._uncalled_array_methods()
+        entered = self._open_paths(summaries)
         made = self._summaries.made.items()
         settled = [(shape.function, path) for shape, summary in made for path in summary.settled_paths]
         return [
-            *self._open_paths(summaries),
+            *entered,
             *(Entered(each, path, self._rates.prospects(each, path), (), set(), [], None) for each, path in settled),
             *(each._replace(is_at_birth_or_death=True) for each in self._open_paths(self._on_others(walked))),
         ]
