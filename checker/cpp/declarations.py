@@ -19,6 +19,10 @@ _ACCUMULATED = re.compile(r"\b(\w++)\s*+(?:[-+]=|\+\+|--)|(?:\+\+|--)(\w+)")
 _OWNER_GETTERS = ("GetOwner", "GetTypedOuter", "GetOuter")
 _OWNER_ASSIGNED = re.compile(rf"\b(\w++)\s*+=[^;=]{{0,80}}\b(?:{'|'.join(_OWNER_GETTERS)})\b")
 _TRAITS = re.compile(r"TStructOpsTypeTraits\s*<\s*(?:\w+::)*(\w+)")
+_OWN_TRAITS = re.compile(
+    r"TStructOpsTypeTraits\s*<\s*(?:\w+::)*(\w+)\s*>[\w\s]*:[\w\s]*TStructOpsTypeTraitsBase[^{;]*\{([^}]*)"
+)
+_SENT_AS_DELTAS = re.compile(r"\bWithNetDeltaSerializer\b(?!\s*=\s*false)")
 _CLASSES = ("class_specifier", "struct_specifier")
 _CONTAINERS = {"declaration_list", "linkage_specification", "template_declaration", "ERROR", "compound_statement"}
 
@@ -116,12 +120,16 @@ class Declarations:
     starts_game: bool = False
     # The structs that have TStructOpsTypeTraits.
     with_traits: set[str] = field(default_factory=set)
+    # Those whose traits lack WithNetDeltaSerializer, and that are therefore no FastArrays, whatever their base.
+    sent_whole: set[str] = field(default_factory=set)
 
 
 def read_declarations(file: str, code: str) -> Declarations:
     root = parse(code)
     found = Declarations(file, broken_lines=[row(node) + 1 for node in errors(root)])
     found.with_traits.update(_TRAITS.findall(code))
+    own_traits = _OWN_TRAITS.findall(code) if found.with_traits else ()
+    found.sent_whole.update(name for name, traits in own_traits if not _SENT_AS_DELTAS.search(traits))
     _read_scope(root, None, "", found)
     return found
 

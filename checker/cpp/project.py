@@ -32,6 +32,7 @@ class Project:
     children: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     mutable_members: set[str] = field(default_factory=set)
     with_traits: set[str] = field(default_factory=set)
+    sent_whole: set[str] = field(default_factory=set)
     # The files hold a game's primary module, and so are no library that other C++ calls.
     is_game: bool = False
     _free: dict[str, list[Function]] = field(default_factory=dict)
@@ -56,6 +57,7 @@ class Project:
                 self.named[function.name].append(function)
         self.is_game |= found.starts_game
         self.with_traits |= found.with_traits
+        self.sent_whole |= found.sent_whole
         self.constants |= found.constants
         self.aliases |= found.aliases
         self.enums |= found.enums
@@ -128,7 +130,7 @@ class Project:
         return not self.is_actor(name) and any(each[:1] == "U" and "Component" in each for each in self.lineage(name))
 
     def is_fast_array(self, name: str) -> bool:
-        return any(each.endswith("FastArraySerializer") for each in self.lineage(name))
+        return name not in self.sent_whole and any(each.endswith("FastArraySerializer") for each in self.lineage(name))
 
     def is_fast_array_item(self, name: str) -> bool:
         return "FFastArraySerializerItem" in self.lineage(name)

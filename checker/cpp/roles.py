@@ -105,6 +105,13 @@ def has_no_outside_caller(usage: Usage, function: Function) -> bool:
     return project.is_game or all(each.private for each in declarations)
 
 
+def is_unsent_rpc(usage: Usage, function: Function) -> bool:
+    """Whether it is a game's server RPC that neither its C++ nor a Blueprint can send."""
+    specifiers = specifiers_of(usage.project, function)
+    is_for_cpp = specifiers & _OUTSIDE_CALLERS == {"server"}
+    return usage.project.is_game and is_for_cpp and not usage.callers([function]) - {function}
+
+
 def is_editor_button(usage: Usage, function: Function) -> bool:
     """Whether the editor can call it, and nothing else outside the C++ can."""
     return "callineditor" in specifiers_of(usage.project, function) and not is_entry(usage, function)

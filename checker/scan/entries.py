@@ -8,7 +8,7 @@ from checker.cpp.declarations import Function
 from checker.cpp.notes import Note, TooLargeError
 from checker.cpp.roles import is_bound, is_editor_button, is_entry
 from checker.cpp.usage import Usage
-from checker.scan.flow.orders import has_its_mark
+from checker.scan.flow.orders import has_its_mark, with_flush_first
 from checker.scan.flow.paths import Path
 from checker.scan.flow.phases import phase_of, starts_or_ends_play
 from checker.scan.flow.search import Turn
@@ -38,8 +38,8 @@ class Entered(NamedTuple):
     unseen_caller: Function | None
     # The FastArray items that code outside the files gives it.
     given_items: frozenset[str] = frozenset()
-    # The function's own object is spawning or dying, and the write is to another.
-    is_at_birth_or_death: bool = False
+    # A caveat that comes with the way in which the function was entered.
+    harmless_if: str = ""
 
     @property
     def entry(self) -> Note:
@@ -70,7 +70,7 @@ class Entries:
         return [
             *entered,
             *(Entered(each, path, self._rates.prospects(each, path), (), set(), [], None) for each, path in settled),
-            *(each._replace(is_at_birth_or_death=True) for each in self._open_paths(self._on_others(walked))),
+            *map(_at_birth_or_death, self._open_paths(self._as_if_in_play(walked))),
         ]
 
     def _open_paths(self, summaries: list[tuple[Function, Summary]]) -> list[Entered]:
@@ -80,13 +80,13 @@ class Entries:
         made = dict(summaries)
         return [self._entered(function, path, made[function]) for function, path in found]
 
-    def _on_others(self, walked: dict[Function, Summary]) -> list[tuple[Function, Summary]]:
-        """An object that spawns or dies may write to another that is in play, as when it signs up with a manager."""
+    def _as_if_in_play(self, walked: dict[Function, Summary]) -> list[tuple[Function, Summary]]:
+        """The writes that count though an object is spawning or dying."""
         found = []
         for hook in (each for each in walked if starts_or_ends_play(self._project, each)):
             if summary := self._summaries.from_outside(hook, phase=Phase.PLAY):
-                near = [each for each in summary.open_paths if _is_anothers(each.change)]
-                far = [each for each in summary.far_writes if _is_anothers(each)]
+                near = [each for each in summary.open_paths if _counts_in(hook, each.change)]
+                far = [each for each in summary.far_writes if _counts_in(hook, each)]
                 found.append((hook, summary._replace(open_paths=near, far_writes=far)))
         return found
 
@@ -253,6 +253,19 @@ def _remedies(summary: Summary) -> tuple[Mark | Wake, ...]:
 
 def _write(change: Change) -> object:
     return change.site, change.property, change.holder.type, change.holder.actor_type
+
+
+def _counts_in(hook: Function, change: Change) -> bool:
+    """A FastArray's first update is a delta from its class's default, and so lacks the items that nothing marked."""
+    return _is_anothers(change) or (hook.name == "BeginPlay" and change.op is Op.ADD)
+
+
+def _at_birth_or_death(entered: Entered) -> Entered:
+    if _is_anothers(entered.path.change):
+        return entered._replace(harmless_if="the two objects spawn and die together")
+    # A new actor is awake.
+    path = entered.path._replace(order=with_flush_first(entered.path.order))
+    return entered._replace(path=path, harmless_if="other code marks the array as it spawns")
 
 
 def _is_anothers(change: Change) -> bool:

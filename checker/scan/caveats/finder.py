@@ -5,13 +5,14 @@ from functools import cache
 from typing import NamedTuple
 
 from checker.cpp.declarations import Function
-from checker.cpp.roles import has_no_outside_caller, is_multicast, is_named_for_clients
+from checker.cpp.roles import has_no_outside_caller, is_multicast, is_named_for_clients, is_unsent_rpc
 from checker.cpp.usage import Usage
 from checker.scan.caveats import forks, near_misses
 from checker.scan.caveats.lifecycle import may_be_new, members_kept_local, when_harmless
 from checker.scan.dormancy import Policy
 from checker.scan.entries import Entered
 from checker.scan.flow.orders import is_marked
+from checker.scan.flow.paths import Path
 from checker.scan.flow.steps import Change, Manner, Op
 
 _WIDGET = re.compile(r"U(Common)?(User|Activatable)Widget")
@@ -43,8 +44,8 @@ class CaveatFinder:
         entry, change = entered.function, entered.path.change
         if any(map(self._is_multicast, change.functions())):
             return "every client runs the multicast"
-        if entered.is_at_birth_or_death:
-            return "the two objects spawn and die together"
+        if entered.harmless_if:
+            return entered.harmless_if
         if moment := when_harmless(self._usage, entry, change, self._kept_local):
             return moment
         if may_be_new(self._project, entered):
@@ -53,12 +54,14 @@ class CaveatFinder:
             return "the widget runs only on clients"
         if is_named_for_clients(self._project, entry):
             return f"{entry.name} runs only on clients"
-        if self._is_dead(entry, is_held=bool(change.holder.type)):
+        if self._is_dead(entry, is_held=bool(change.holder.type)) or is_unsent_rpc(self._usage, entry):
             return f"nothing calls {entry.name}"
         if change.item in entered.given_items:
             return "its caller wakes and marks for the item"
         if entered.unseen_caller:
             return f"{entered.unseen_caller.title} calls it, and wakes or marks for it"
+        if self._fills_cache(entered.path):
+            return "each machine fills the cache for itself"
         return "the value is in range already" if change.manner is Manner.CLAMPS else ""
 
     def _if_unwoken(self, entered: Entered, policy: Policy) -> str:
@@ -99,6 +102,14 @@ class CaveatFinder:
             return "the loop that marks it runs whenever an item goes"
         parts_at_no_condition = path.forks == () and change.op is Op.WRITE
         return "the loop or the override that marks it always runs" if parts_at_no_condition else ""
+
+    def _fills_cache(self, path: Path) -> bool:
+        """A const method tests a member, and then assigns it."""
+        write = path.change.origin
+        if not all(each.const for each in self._project.titled(write.function)):
+            return False
+        member = write.text.partition("=")[0].strip()
+        return any(each.condition.function == write.function and member in each.names for each in path.turns)
 
     def _lacks_traits(self, change: Change) -> bool:
         """That counts only in a whole game, or where other FastArrays' traits are among the files."""

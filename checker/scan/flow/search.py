@@ -64,7 +64,7 @@ class State(NamedTuple):
     # How the last test of the clock went, after the write and while it lacked a mark or a wake.
     clock: bool | None = None
     earlier: Earlier = Earlier.NOTHING
-    # The write cleared the property, and another function wrote it again before any mark.
+    # The write cleared the property, and it was written again before any mark.
     is_refilled: bool = False
 
     def knowing(self, facts: Facts) -> State:
@@ -269,8 +269,8 @@ class Search:
 
 
 def _refills(later: Change, write: Change) -> bool:
-    clears = write.op is Op.REMOVE or (write.manner is Manner.SETS_CONSTANT and write.op is not Op.ADD)
-    return clears and later.manner is not Manner.CLAMPS and later.site.function not in write.functions()
+    clears = write.op is Op.REMOVE or (write.manner is Manner.SETS_CONSTANT and write.op is Op.WRITE)
+    return clears and later.manner is not Manner.CLAMPS
 
 
 def _record(op: Op, step: Mark | Wake, state: State, way: Way) -> tuple[State, Way]:

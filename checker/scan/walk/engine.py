@@ -102,6 +102,8 @@ PASS_THROUGH = re.compile(
     r"ensure\w*|(UN)?LIKELY|MoveTemp\w*|Forward|ToRawPtr|MakeArrayView|move|AsConst|Abs|u?int(8|16|32|64)?"
     r"|MakeWeakObjectPtr|T(Weak|Strong)?ObjectPtr"
 )
+# Two calls of one of these may give two answers.
+NEW_EACH_TIME = re.compile(r"[FV]?Rand\w*|\w*Random\w*|NewGuid|Dequeue|(Try(?!Get)|Consume|Next)([A-Z]\w*)?")
 # These change none of their arguments.
 READ_ONLY_CALLS = re.compile(r"Broadcast|Printf|Min|Max|Clamp|ToString|GetNameSafe")
 CLAMPS = re.compile(r"(Min|Clamp)(?![A-Za-z])")
@@ -111,7 +113,7 @@ OVERWRITES = {
     "swap": 2,
     "Exchange": 2,
     **dict.fromkeys(("exchange", "LexFromString", "LexTryParseString", "RandomShuffle"), 1),
-    **dict.fromkeys(("Memzero", "Memset", "Memcpy", "EnumAddFlags", "EnumRemoveFlags"), 1),
+    **dict.fromkeys(("Memzero", "Memset", "Memcpy", "CopyScriptStruct", "EnumAddFlags", "EnumRemoveFlags"), 1),
 }
 # Which argument each of these fills in.
 OUTPUTS = {
@@ -134,7 +136,9 @@ REMOVES = re.compile(r"(Remove|Pop|Empty|Reset|Clear|FindAndRemove|HeapPop|HeapR
 REORDERS = re.compile(r"(Stable|Key|Value|Heap)?Sort|Swap|SwapMemory|Heapify")
 OTHER_WRITES = re.compile(r"(Set|Initialize)([A-Z]\w*)?|GenerateNewSeed|Normalize|Invalidate|\w+Inline")
 ELEMENT_REFERENCES = re.compile(r"Last|Top|FindChecked|FindOrAdd|\w+_GetRef|Value|GetValue|GetMutable")
-ELEMENT_POINTERS = re.compile(r"Find|FindByPredicate|FindByKey|GetData|CreateIterator|begin|GetMutablePtr")
+ELEMENT_POINTERS = re.compile(
+    r"Find|FindByPredicate|FindByKey|GetData|CreateIterator|begin|GetMutablePtr|GetMutableMemory"
+)
 
 LIKE_A_FAST_ARRAY = re.compile(r"F(?!GameplayTagContainer$|BitArray$)\w*(Container|List|Array|Items|Stacks|Serializer)")
 ALGO_FINDERS = re.compile(r"(Min|Max)Element(By)?|Find(Last)?(By|ByPredicate)?")

@@ -45,8 +45,6 @@ def change(
     for holder, written, fresh, when, lent, is_new_item in place.roots:
         op, item = (Op.ADD, NEW_ITEM) if is_new_item and asked is Op.EDIT else (asked, place.item)
         walk.uses_loan |= lent
-        if op is Op.ADD:
-            walk.added_to.add((holder.identity, written.name))
         if written in walk.around.relevance.tracked and walk.frame.phase is Phase.PLAY and not fresh:
             walk.reach.has_written = True
             site, movable = walk.note(node), place.part is not Part.VALUE
@@ -54,6 +52,12 @@ def change(
             is_sent = Test(f"{holder.actor}.{engine.IS_LOCAL}") if written.owner_only else True
             made = Change(op, holder, written, item, redundant, site, site, site.function, manner, movable=movable)
             walk.branch(join(False, when, is_sent), [made], [])
+
+
+def grow(walk: Walk, node: Node, items: Place, redundant: Formula = False) -> None:
+    """A FastArray gets one more item. One that is assigned over an old one is new too, but is not the last."""
+    walk.added_to.update((root.holder.identity, root.property.name) for root in items.roots)
+    change(walk, node, items, Op.ADD, redundant)
 
 
 def undo(walk: Walk, place: Place) -> None:

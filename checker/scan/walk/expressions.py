@@ -11,10 +11,11 @@ from checker.scan.walk.calls.containers import EDITOR
 from checker.scan.walk.calls.dispatch import call_value
 from checker.scan.walk.conditions import MIRRORED, NEGATED, compare, is_before_and_after
 from checker.scan.walk.context import Invocation, Walk
-from checker.scan.walk.objects import cast, dereference, element, lookup, member
+from checker.scan.walk.objects import cast, dereference, element, is_engine_constant, lookup, member
 from checker.scan.walk.values import ADDRESS_OF, Closure, Part, Value, boolean, constant, truth
 from checker.scan.walk.variables import all_of, assign, merge, offer
 
+_ENUM_NAME = re.compile("E[A-Z]")
 _ZERO_LITERAL = re.compile(r"0*\.?0*[fFuUlL]*")
 _NAMES = ("identifier", "qualified_identifier", "template_function", "primitive_type")
 _LISTS = ("initializer_list", "argument_list", "compound_literal_expression", "new_expression", "initializer_pair")
@@ -114,7 +115,9 @@ def _qualified(walk: Walk, node: Node) -> Value:
     this = walk.frame.this
     if this and scopes and scopes[-1] in ("Super", "ThisClass", *walk.project.lineage(this.type.name)):
         return lookup(walk, name)
-    return constant(name)
+    # An enumerator is the same with or without its enum's name, but two classes' constants differ.
+    is_enumerator = name in walk.project.enumerators or any(map(_ENUM_NAME.match, scopes))
+    return constant(name if is_enumerator or is_engine_constant(name) else "_".join([*scopes, name]))
 
 
 def _pointed_to_member(walk: Walk, variable: str) -> str | None:

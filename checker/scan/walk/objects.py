@@ -12,12 +12,16 @@ _CONSTANT_NAME = re.compile(r"(DORM|ROLE|NM|NAME|INDEX)_\w+")
 _BORROWED = re.compile("Target|Other|Linked")
 
 
+def is_engine_constant(name: str) -> bool:
+    return bool(_CONSTANT_NAME.fullmatch(name))
+
+
 def lookup(walk: Walk, name: str) -> Value:
     frame = walk.frame
     if name in frame.names:
         return frame.names[name]
     is_enumerator = name in walk.project.enumerators and not walk.project.find_field(frame.function.scope, name)
-    if is_enumerator or _CONSTANT_NAME.fullmatch(name):
+    if is_enumerator or is_engine_constant(name):
         return constant(name)
     value = member(walk, frame.itself, name) if frame.itself else Value(name, name=name)
     is_clock = engine.CLOCK_NAME.search(name) or name in frame.function.accumulators or value.term in walk.clocks

@@ -71,3 +71,23 @@ class UHarbourSubsystem : public UWorldSubsystem
 	void Salvage() const { Master->Wrecks--; } // expect: never-woken
 	void OnLowTide() { Salvage(); }
 };
+
+struct FOar : public FFastArraySerializerItem { UPROPERTY() int32 Length; };
+struct FOars : public FFastArraySerializer { UPROPERTY() TArray<FOar> Items; };
+
+UCLASS()
+class AGalley : public AActor
+{
+	GENERATED_BODY()
+	AGalley() { NetDormancy = DORM_DormantAll; }
+	UPROPERTY(Replicated) FOars Port;
+	UPROPERTY(Replicated) FOars Starboard;
+
+	void BeginPlay() override
+	{
+		Port.Items.AddDefaulted(); // expect: not-marked (warning)
+		Starboard.Items.AddDefaulted();
+		Starboard.MarkArrayDirty();
+		Starboard.Items[0].Length = 2;
+	}
+};

@@ -102,6 +102,13 @@ class ACrane : public AActor
 
 	void Lift(AActor* New) { Load = New; MARK_PROPERTY_DIRTY_FROM_NAME(ACrane, Load, this); }
 	void Drop() { Load = nullptr; if (NextLoad) Lift(NextLoad); } // expect: not-marked (warning)
+	void Replace(AActor* New)
+	{
+		Load = nullptr; // expect: not-marked (warning)
+		if (!NextLoad) return;
+		Load = New;
+		MARK_PROPERTY_DIRTY_FROM_NAME(ACrane, Load, this);
+	}
 	void Swap() { Load = nullptr; Lift(NextLoad); }
 	void Publish() { MARK_PROPERTY_DIRTY_FROM_NAME(ACrane, Load, this); }
 	void Release() { Load = nullptr; if (GetWorld()) Publish(); }

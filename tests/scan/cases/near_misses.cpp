@@ -147,3 +147,30 @@ class AGranary : public AActor
 	void Empty() { Bales.Items.Reset(); Bales.MarkArrayDirty(); ForceNetUpdate(); } // expect: fast-array-before-wake (warning)
 	void EmptyAndFlush() { Bales.Items.Reset(); Bales.MarkArrayDirty(); FlushNetDormancy(); } // expect: fast-array-before-wake
 };
+
+struct FHammock : public FFastArraySerializerItem
+{
+	UPROPERTY() int32 Sleeper;
+	UPROPERTY() mutable UObject* Blanket;
+	UObject* GetBlanket() const { if (!Blanket) Blanket = LoadBlanket(); return Blanket; } // expect: not-marked (warning)
+};
+struct FHammocks : public FFastArraySerializer { UPROPERTY() TArray<FHammock> Items; };
+
+class AForecastle : public AActor
+{
+	UPROPERTY(Replicated) FHammocks Hammocks;
+
+	void Vacate(int32 Sleeper)
+	{
+		for (FHammock& Each : Hammocks.Items) if (Each.Sleeper == Sleeper) Each.Sleeper = 0; // expect: not-marked (warning)
+	}
+	void Occupy(int32 Sleeper, int32 At) { FHammock& One = Hammocks.Items[At + Offset]; One.Sleeper = Sleeper; Hammocks.MarkItemDirty(One); }
+	void Move(int32 Sleeper, int32 To) { Occupy(Sleeper, To); Vacate(Sleeper); }
+	void Tuck(int32 At) { Use(Hammocks.Items[At].GetBlanket()); }
+	void Strike(int32 At)
+	{
+		const int32 Last = Hammocks.Items.Num() - 1;
+		if (At != Last) { Hammocks.Items[At] = Hammocks.Items[Last]; Hammocks.MarkItemDirty(Hammocks.Items[At]); }
+		Hammocks.Items.RemoveAt(Last); // expect: not-marked (warning)
+	}
+};

@@ -34,3 +34,32 @@ class ARope : public AActor
 	void TieDelta() { Delta.Items[0].Turns++; } // expect: not-marked
 	void TiePlain() { Plain.Items[0].Turns++; } // expect: not-marked (warning)
 };
+
+USTRUCT()
+struct FMisspeltKnots : public FFastArraySerializer
+{
+	GENERATED_BODY()
+	UPROPERTY() TArray<FKnot> Items;
+};
+
+template <>
+struct TStructOpsTypeTraits<FMisspeltKnots> : TStructOpsTypeTraitsBase2<FMisspeltKnots>
+{
+	enum { WithNetDeltaSerialize = true };
+};
+
+UCLASS()
+class ANet : public AActor
+{
+	GENERATED_BODY()
+	UPROPERTY(Replicated) FMisspeltKnots Pushed;
+	UPROPERTY(Replicated) FMisspeltKnots Compared;
+	void GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const override
+	{
+		DOREPLIFETIME_WITH_PARAMS_FAST(ANet, Pushed, FDoRepLifetimeParams{COND_None, REPNOTIFY_OnChanged, true});
+		DOREPLIFETIME(ANet, Compared);
+	}
+	void Mend() { Pushed.Items[0].Turns++; MARK_PROPERTY_DIRTY_FROM_NAME(ANet, Pushed, this); }
+	void Tear() { Pushed.Items[0].Turns--; } // expect: not-marked
+	void Wet() { Compared.Items[0].Turns--; }
+};

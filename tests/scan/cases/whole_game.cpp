@@ -29,6 +29,13 @@ public:
 	virtual void NotifyHit() { Super::NotifyHit(); Reach = 3; } // expect: never-woken
 	UFUNCTION() void Unbound() { Reach = 6; } // expect: never-woken (warning)
 	virtual void Luff() { Reach = 5; } // expect: never-woken (warning)
+	UFUNCTION(Server, Reliable) void ServerUnsent();
+	void ServerUnsent_Implementation() { Reach = 7; } // expect: never-woken (warning)
+	UFUNCTION(Server, Reliable) void ServerSent();
+	void ServerSent_Implementation() { Reach = 8; } // expect: never-woken
+	void OnRep_Reach() { ServerSent(); }
+	UFUNCTION(Server, Reliable, BlueprintCallable) void ServerFromBlueprint();
+	void ServerFromBlueprint_Implementation() { Reach = 9; } // expect: never-woken
 	void OnTimer() { Reach = 4; } // expect: never-woken
 	virtual void BeginPlay() override { GetWorldTimerManager().SetTimer(Timer, this, &ACrane::OnTimer, 1.f); }
 };

@@ -83,7 +83,9 @@ def _resize(walk: Walk, call: Invocation, place: Place, op: Op) -> None:
     if container and call.name in ("AddUnique", "Remove"):
         is_absent = Test(walk.term("Contains", container.identity, call.argument(0).term))
         redundant = Not(is_absent) if op is Op.ADD else join(True, redundant, is_absent)
-    if place.part is Part.ITEMS:
+    if place.part is Part.ITEMS and op is Op.ADD:
+        events.grow(walk, call.node, place, redundant)
+    elif place.part is Part.ITEMS:
         events.change(walk, call.node, place, op, redundant)
     else:
         events.write(walk, call.node, place, redundant, _manner(walk, call))
@@ -100,7 +102,7 @@ def _on_editor(walk: Walk, call: Invocation, editor: Value, place: Place) -> Val
     name, marks = call.name.removesuffix("Local"), not call.name.endswith("Local")
     result = walk.unknown()
     if name == "Add":
-        events.change(walk, call.node, place._replace(item=NEW_ITEM), Op.ADD)
+        events.grow(walk, call.node, place._replace(item=NEW_ITEM))
         mark, item = Op.MARK_ITEM, NEW_ITEM
     elif name in ("Remove", "RemoveAtSwap", "Empty"):
         events.change(walk, call.node, place, Op.REMOVE)

@@ -100,7 +100,9 @@ def engine_call(walk: Walk, call: Invocation) -> Value:
     """The value and the effects of any other call."""
     name, receiver = call.name, call.receiver
     operands = [receiver.identity] if receiver else []
-    term = walk.term(f"{name}{call.template or ''}", *operands, *(each.term for each in call.arguments))
+    scope = "" if call.scope in ("", "Super", "ThisClass") else f" of {call.scope}"
+    term = walk.term(f"{name}{call.template or ''}{scope}", *operands, *(each.term for each in call.arguments))
+    term = walk.fresh() if engine.NEW_EACH_TIME.fullmatch(name) else term
     _hand_over(walk, call)
     if result := _answer(walk, call, term) or abilities.ability_call(walk, call, term):
         return result
