@@ -120,7 +120,7 @@ class Declarations:
     starts_game: bool = False
     # The structs that have TStructOpsTypeTraits.
     with_traits: set[str] = field(default_factory=set)
-    # Those whose traits lack WithNetDeltaSerializer, and that are therefore no FastArrays, whatever their base.
+    # Those whose traits lack WithNetDeltaSerializer.
     sent_whole: set[str] = field(default_factory=set)
 
 

@@ -130,7 +130,9 @@ class Project:
         return not self.is_actor(name) and any(each[:1] == "U" and "Component" in each for each in self.lineage(name))
 
     def is_fast_array(self, name: str) -> bool:
-        return name not in self.sent_whole and any(each.endswith("FastArraySerializer") for each in self.lineage(name))
+        bases = [each for each in self.lineage(name) if each.endswith("FastArraySerializer")]
+        # Games that use Iris's own base leave the trait out.
+        return "FIrisFastArraySerializer" in bases or (bool(bases) and name not in self.sent_whole)
 
     def is_fast_array_item(self, name: str) -> bool:
         return "FFastArraySerializerItem" in self.lineage(name)

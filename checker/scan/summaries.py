@@ -18,6 +18,7 @@ from checker.cpp.roles import handles_only_input, is_entry, is_periodic, takes_f
 from checker.cpp.syntax import Type
 from checker.cpp.usage import Usage
 from checker.scan.flow.closing import closed
+from checker.scan.flow.dead_ends import DeadEnds, dead_ends_among
 from checker.scan.flow.paths import Path, bare_path, may_sleep, paths, split_writes
 from checker.scan.flow.phases import phase_of
 from checker.scan.flow.steps import (
@@ -161,8 +162,8 @@ class Summaries:
             if each != shape and shape.function in self.made[each].reach.called:
                 del self.made[each]
 
-    def _summarise(self, shape: Shape) -> Summary:
-        function, walk = shape.function, Walk(self._around)
+    def _summarise(self, shape: Shape, dead_ends: DeadEnds | None = None) -> Summary:
+        function, walk = shape.function, Walk(self._around, dead_ends)
         walk.added_to.update(shape.added_to)
         frame = bodies.new_frame(walk, function, shape.this, shape.phase, shape.within)
         if shape.this and function.name == "PreReplication":
@@ -186,6 +187,10 @@ class Summaries:
         }
         near, far = split_writes(steps, self._dormant)
         found = self.paths(function, steps, near)
+        judged = {each.change.origin for each in found}
+        unjudged = {each for each in near if not each.calls and each.origin not in judged}
+        if unjudged and not dead_ends and (blocked := dead_ends_among(steps, unjudged)).variables:
+            return self._summarise(shape, blocked)
         open_writes = {each.change.origin for each in found if not each.is_complete}
         left_open = [each for each in found if each.change.origin in open_writes]
         for_callers = self._for_callers(shape, [*left_open, *map(bare_path, far)])

@@ -60,6 +60,8 @@ class CaveatFinder:
             return "its caller wakes and marks for the item"
         if entered.unseen_caller:
             return f"{entered.unseen_caller.title} calls it, and wakes or marks for it"
+        if change.manner is Manner.SEEMS_UNREACHED:
+            return "its conditions rule it out"
         if self._fills_cache(entered.path):
             return "each machine fills the cache for itself"
         return "the value is in range already" if change.manner is Manner.CLAMPS else ""

@@ -134,6 +134,8 @@ class Search:
         may_remove: Callable[[Change], bool] = lambda _: True,
     ) -> None:
         self.budget = budget
+        self.reached: set[Change] = set()
+        self._turns: set[Turn] = set()
         self._slice = sliced
         self._width = max(_FEWEST_PATHS, min(MAX_PATHS, MAX_PATHS * _FULL_WIDTH_STEPS // (sliced.size + 1)))
         if not sliced.has_remedy:
@@ -159,6 +161,9 @@ class Search:
             if not each[0].change or each[1].unlikely <= self._excused.get(each[0].change, each[1].unlikely)
         )
         return _merge((state.knowing(frozenset()), way) for state, way in likely)
+
+    def one_way_conditions(self) -> set[Note]:
+        return {each.condition for each in self._turns if Turn(each.condition, not each.holds) not in self._turns}
 
     def _walk(self, steps: list[Step], states: States) -> States:
         for step in steps:
@@ -189,6 +194,7 @@ class Search:
             case Assign():
                 return _merge(after for state, way in states.items() for after in self._assign(step, state, way))
             case Change():
+                self.reached.add(step)
                 after = (each for state, way in states.items() for each in self._change(step, state, way))
                 return self._unfinished(step, after)
             case Mark() | Wake():
@@ -226,6 +232,7 @@ class Search:
         for state, way in states.items():
             for outcome, after, guessed in self._decide(step.condition, state, way):
                 arms[outcome.holds].append((after, way.then(turns[outcome.holds], outcome.unlikely, guessed)))
+        self._turns.update(turn for holds, turn in turns.items() if turn and arms[holds])
         then, otherwise = self._walk(step.then, _merge(arms[True])), self._walk(step.otherwise, _merge(arms[False]))
         return _merge(then.items(), otherwise.items())
 

@@ -16,9 +16,11 @@ from checker.cpp.notes import Note, TooLargeError
 from checker.cpp.resolution import Resolver
 from checker.cpp.syntax import Type, quote, row
 from checker.cpp.usage import Usage
-from checker.scan.flow.steps import EITHER_ITEM, Branch, Formula, Later, Phase, Step
+from checker.scan.flow.dead_ends import DeadEnds
+from checker.scan.flow.steps import EITHER_ITEM, Assign, Branch, Formula, Later, Phase, Step
 from checker.scan.flow.terms import Computations
 from checker.scan.properties import Properties
+from checker.scan.walk import engine
 from checker.scan.walk.relevance import Relevance
 from checker.scan.walk.shapes import Reach, Shape, Summary
 from checker.scan.walk.values import Closure, Value
@@ -87,8 +89,10 @@ class Frame:
 
 
 class Walk:
-    def __init__(self, around: Surroundings) -> None:
+    def __init__(self, around: Surroundings, dead_ends: DeadEnds | None = None) -> None:
         self.around = around
+        # What an earlier walk of the function ran into.
+        self.dead_ends = dead_ends or DeadEnds()
         self.project = around.usage.project
         self.frames: list[Frame] = []
         self.steps: list[Step] = []
@@ -146,6 +150,11 @@ class Walk:
 
     def use(self, function: str) -> None:
         self.uses[function] = self.uses.get(function, False) or not self.is_dead
+
+    def pass_unseen_effects(self) -> None:
+        """Code that is not followed may open the way to a write that seemed dead."""
+        changed = (each for each in self.dead_ends.variables if not each.endswith(engine.IS_LOCAL))
+        self.steps += [Assign(each, None, lost=True) for each in changed]
 
     def fresh(self) -> str:
         self._serial += 1

@@ -50,6 +50,7 @@ def change(
             site, movable = walk.note(node), place.part is not Part.VALUE
             # A host's own pawn has no connection to send an owner-only property to.
             is_sent = Test(f"{holder.actor}.{engine.IS_LOCAL}") if written.owner_only else True
+            manner = Manner.SEEMS_UNREACHED if site in walk.dead_ends.writes else manner
             made = Change(op, holder, written, item, redundant, site, site, site.function, manner, movable=movable)
             walk.branch(join(False, when, is_sent), [made], [])
 

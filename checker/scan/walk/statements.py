@@ -94,7 +94,10 @@ def _expression_statement(walk: Walk, node: Node) -> None:
                 walk.frame.at_exit.append((Not(Test(reached := walk.fresh(), likely=False)), closure))
                 walk.steps.append(Assign(reached, True))
         else:
+            known = len(walk.steps)
             evaluate(walk, child)
+            if child.type == "call_expression" and len(walk.steps) == known:
+                walk.pass_unseen_effects()
 
 
 def _declare(walk: Walk, node: Node) -> Value:
@@ -185,6 +188,7 @@ def _loop(walk: Walk, node: Node) -> None:
             # It starts at the last item, and goes on to the old ones.
             frame.names.update((each.name, each._replace(new_index=False)) for each in counters if each)
         walk.loop_indices.update((each.term, turn) for each in counters if each and each.mutable)
+    walk.pass_unseen_effects()
     frame.breaks.append(loop)
     frame.continues.append(once)
     body = _nested(walk, field("body"))

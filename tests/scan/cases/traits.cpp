@@ -63,3 +63,17 @@ class ANet : public AActor
 	void Tear() { Pushed.Items[0].Turns--; } // expect: not-marked
 	void Wet() { Compared.Items[0].Turns--; }
 };
+
+struct FIrisKnots : public FIrisFastArraySerializer { UPROPERTY() TArray<FKnot> Items; };
+
+template <>
+struct TStructOpsTypeTraits<FIrisKnots> : TStructOpsTypeTraitsBase2<FIrisKnots>
+{
+	enum { WithCopy = false };
+};
+
+class ALanyard : public AActor
+{
+	UPROPERTY(Replicated) FIrisKnots Knots;
+	void Tie() { Knots.Items[0].Turns++; } // expect: not-marked
+};
