@@ -20,7 +20,8 @@ _OWNER_GETTERS = ("GetOwner", "GetTypedOuter", "GetOuter")
 _OWNER_ASSIGNED = re.compile(rf"\b(\w++)\s*+=[^;=]{{0,80}}\b(?:{'|'.join(_OWNER_GETTERS)})\b")
 _TRAITS = re.compile(r"TStructOpsTypeTraits\s*<\s*(?:\w+::)*(\w+)")
 _OWN_TRAITS = re.compile(
-    r"TStructOpsTypeTraits\s*<\s*(?:\w+::)*(\w+)\s*>[\w\s]*:[\w\s]*TStructOpsTypeTraitsBase[^{;]*\{([^}]*)"
+    r"TStructOpsTypeTraits\s*<\s*(?:\w+::)*(\w+)\s*>[\w\s]*:[\w\s]*TStructOpsTypeTraitsBase[^{;]*"
+    r"\{((?:[^{}]++|\{[^{}]*+\})*+)\}"
 )
 _SENT_AS_DELTAS = re.compile(r"\bWithNetDeltaSerializer\b(?!\s*=\s*false)")
 _CLASSES = ("class_specifier", "struct_specifier")
@@ -120,8 +121,8 @@ class Declarations:
     starts_game: bool = False
     # The structs that have TStructOpsTypeTraits.
     with_traits: set[str] = field(default_factory=set)
-    # Those whose traits lack WithNetDeltaSerializer.
-    sent_whole: set[str] = field(default_factory=set)
+    # Whether they include WithNetDeltaSerializer, where they are not inherited from another struct's.
+    sends_deltas: dict[str, bool] = field(default_factory=dict)
 
 
 def read_declarations(file: str, code: str) -> Declarations:
@@ -129,7 +130,7 @@ def read_declarations(file: str, code: str) -> Declarations:
     found = Declarations(file, broken_lines=[row(node) + 1 for node in errors(root)])
     found.with_traits.update(_TRAITS.findall(code))
     own_traits = _OWN_TRAITS.findall(code) if found.with_traits else ()
-    found.sent_whole.update(name for name, traits in own_traits if not _SENT_AS_DELTAS.search(traits))
+    found.sends_deltas = {name: bool(_SENT_AS_DELTAS.search(traits)) for name, traits in own_traits}
     _read_scope(root, None, "", found)
     return found
 

@@ -32,7 +32,7 @@ class Project:
     children: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     mutable_members: set[str] = field(default_factory=set)
     with_traits: set[str] = field(default_factory=set)
-    sent_whole: set[str] = field(default_factory=set)
+    sends_deltas: dict[str, bool] = field(default_factory=dict)
     # The files hold a game's primary module, and so are no library that other C++ calls.
     is_game: bool = False
     _free: dict[str, list[Function]] = field(default_factory=dict)
@@ -57,7 +57,9 @@ class Project:
                 self.named[function.name].append(function)
         self.is_game |= found.starts_game
         self.with_traits |= found.with_traits
-        self.sent_whole |= found.sent_whole
+        self.sends_deltas |= {
+            name: does for name, does in found.sends_deltas.items() if not self.sends_deltas.get(name)
+        }
         self.constants |= found.constants
         self.aliases |= found.aliases
         self.enums |= found.enums
@@ -132,7 +134,7 @@ class Project:
     def is_fast_array(self, name: str) -> bool:
         bases = [each for each in self.lineage(name) if each.endswith("FastArraySerializer")]
         # Games that use Iris's own base leave the trait out.
-        return "FIrisFastArraySerializer" in bases or (bool(bases) and name not in self.sent_whole)
+        return "FIrisFastArraySerializer" in bases or (bool(bases) and self.sends_deltas.get(name, True))
 
     def is_fast_array_item(self, name: str) -> bool:
         return "FFastArraySerializerItem" in self.lineage(name)

@@ -70,6 +70,7 @@ class Entries:
         return [
             *entered,
             *(Entered(each, path, self._rates.prospects(each, path), (), set(), [], None) for each, path in settled),
+            *self._behind_dead_ends(walked),
             *map(_at_birth_or_death, self._open_paths(self._as_if_in_play(walked))),
         ]
 
@@ -79,6 +80,12 @@ class Entries:
         found = [(function, self._rates.completed(function, self._with_forks(path))) for function, path in found]
         made = dict(summaries)
         return [self._entered(function, path, made[function]) for function, path in found]
+
+    def _behind_dead_ends(self, walked: dict[Function, Summary]) -> list[Entered]:
+        playing = (each for each in walked if phase_of(self._project, each) is Phase.PLAY)
+        again = ((each, self._summaries.behind_dead_ends(each, walked[each])) for each in playing)
+        found = self._open_paths([(function, summary) for function, summary in again if summary])
+        return [each._replace(harmless_if="its conditions rule it out, or a caller wakes and marks") for each in found]
 
     def _as_if_in_play(self, walked: dict[Function, Summary]) -> list[tuple[Function, Summary]]:
         """The writes that count though an object is spawning or dying."""
@@ -256,7 +263,7 @@ def _write(change: Change) -> object:
 
 
 def _counts_in(hook: Function, change: Change) -> bool:
-    """A FastArray's first update is a delta from its class's default, and so lacks the items that nothing marked."""
+    """Another object may be in play. A FastArray's first update lacks the items that nothing marked."""
     return _is_anothers(change) or (hook.name == "BeginPlay" and change.op is Op.ADD)
 
 

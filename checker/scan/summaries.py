@@ -18,7 +18,7 @@ from checker.cpp.roles import handles_only_input, is_entry, is_periodic, takes_f
 from checker.cpp.syntax import Type
 from checker.cpp.usage import Usage
 from checker.scan.flow.closing import closed
-from checker.scan.flow.dead_ends import DeadEnds, dead_ends_among
+from checker.scan.flow.dead_ends import dead_ends_among
 from checker.scan.flow.paths import Path, bare_path, may_sleep, paths, split_writes
 from checker.scan.flow.phases import phase_of
 from checker.scan.flow.steps import (
@@ -32,6 +32,7 @@ from checker.scan.flow.steps import (
     Phase,
     Step,
     Wake,
+    flatten,
     variables,
 )
 from checker.scan.flow.terms import Computations
@@ -96,6 +97,22 @@ class Summaries:
                 self._waiting.append((self._walking[half], self._walking[:half]))
                 self._walking = []
         return self.made.get(shape)
+
+    def behind_dead_ends(self, function: Function, summary: Summary) -> Summary | None:
+        """A second summary, whose open paths are those of the writes that the first found no way to."""
+        judged = {each.change.origin for each in (*summary.open_paths, *summary.settled_paths)}
+        steps = summary.call.steps()
+        unjudged = {each for each in flatten(steps) if isinstance(each, Change) and each.origin not in judged}
+        try:
+            if not unjudged or not (dead := dead_ends_among(steps, unjudged)).variables:
+                return None
+            again = self._summarise(self._outside_shape(function, None, Phase.PLAY), dead.variables)
+        except (TooLargeError, RecursionError, _TooDeepError) as error:
+            self._walking = []
+            self.skip(function, error if isinstance(error, TooLargeError) else RecursionError())
+            return None
+        opened = [each for each in again.open_paths if each.change.origin in dead.writes]
+        return again._replace(open_paths=opened, far_writes=[])
 
     def items_given_to(self, function: Function) -> frozenset[str]:
         arguments = self._outside_shape(function, None, Phase.PLAY).arguments
@@ -162,8 +179,8 @@ class Summaries:
             if each != shape and shape.function in self.made[each].reach.called:
                 del self.made[each]
 
-    def _summarise(self, shape: Shape, dead_ends: DeadEnds | None = None) -> Summary:
-        function, walk = shape.function, Walk(self._around, dead_ends)
+    def _summarise(self, shape: Shape, volatile: Collection[str] = ()) -> Summary:
+        function, walk = shape.function, Walk(self._around, volatile)
         walk.added_to.update(shape.added_to)
         frame = bodies.new_frame(walk, function, shape.this, shape.phase, shape.within)
         if shape.this and function.name == "PreReplication":
@@ -187,10 +204,6 @@ class Summaries:
         }
         near, far = split_writes(steps, self._dormant)
         found = self.paths(function, steps, near)
-        judged = {each.change.origin for each in found}
-        unjudged = {each for each in near if not each.calls and each.origin not in judged}
-        if unjudged and not dead_ends and (blocked := dead_ends_among(steps, unjudged)).variables:
-            return self._summarise(shape, blocked)
         open_writes = {each.change.origin for each in found if not each.is_complete}
         left_open = [each for each in found if each.change.origin in open_writes]
         for_callers = self._for_callers(shape, [*left_open, *map(bare_path, far)])

@@ -60,8 +60,6 @@ class CaveatFinder:
             return "its caller wakes and marks for the item"
         if entered.unseen_caller:
             return f"{entered.unseen_caller.title} calls it, and wakes or marks for it"
-        if change.manner is Manner.SEEMS_UNREACHED:
-            return "its conditions rule it out"
         if self._fills_cache(entered.path):
             return "each machine fills the cache for itself"
         return "the value is in range already" if change.manner is Manner.CLAMPS else ""
@@ -106,12 +104,13 @@ class CaveatFinder:
         return "the loop or the override that marks it always runs" if parts_at_no_condition else ""
 
     def _fills_cache(self, path: Path) -> bool:
-        """A const method tests a member, and then assigns it."""
+        """A const method finds a member null, and then assigns it."""
         write = path.change.origin
-        if not all(each.const for each in self._project.titled(write.function)):
-            return False
         member = write.text.partition("=")[0].strip()
-        return any(each.condition.function == write.function and member in each.names for each in path.turns)
+        is_null = re.compile(rf"(!\s*(IsValid\()?{re.escape(member)}\b|\b{re.escape(member)} == nullptr)")
+        tests = (each.condition for each in path.turns if each.holds and each.condition.function == write.function)
+        is_const = any(each.const for each in self._project.titled(write.function))
+        return is_const and member.isidentifier() and any(is_null.search(each.text) for each in tests)
 
     def _lacks_traits(self, change: Change) -> bool:
         """That counts only in a whole game, or where other FastArrays' traits are among the files."""

@@ -14,9 +14,9 @@ from checker.scan.flow.steps import Branch, Change, Step, flatten, variables
 
 
 class DeadEnds(NamedTuple):
-    writes: frozenset[Note] = frozenset()
+    writes: frozenset[Note]
     # Those of the conditions on the way that always go one way.
-    variables: tuple[str, ...] = ()
+    variables: tuple[str, ...]
 
 
 def dead_ends_among(steps: list[Step], writes: Set[Change]) -> DeadEnds:

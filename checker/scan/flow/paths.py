@@ -213,16 +213,12 @@ def _is_followed(item: str, change: Change) -> bool:
 
 
 def _other_items(item: str, writes: list[Change]) -> set[str]:
-    """Those taken not to be this one, which may go by two names in two functions, or may just have been added."""
+    """Those that are surely not this one, which may go by two names in two functions, or may just have been added."""
     own = [each for each in writes if each.item == item]
     pickers = {each.picked_in for each in own}
     others = {each.item for each in writes if each.picked_in in pickers and each.op is not Op.REMOVE}
     if all(each.op is Op.EDIT and each.manner is not Manner.AFTER_GROWTH for each in own):
         others.add(NEW_ITEM)
-        # Two helpers that each pick an item and edit it seldom count on one another's marks.
-        chain = {function for each in own for function in each.functions()}
-        edits = (each for each in writes if each.op is Op.EDIT and each.picked_in not in chain)
-        others.update(each.item for each in edits if pickers.isdisjoint(each.functions()))
     return others - {item, "", EITHER_ITEM}
 
 

@@ -60,8 +60,6 @@ class Manner(Enum):
     BY_UNSEEN_METHOD = auto()
     # An item is edited after its array has got new ones.
     AFTER_GROWTH = auto()
-    # Its function gets to it only if code that is not followed changes what a condition tests.
-    SEEMS_UNREACHED = auto()
 
 
 class Test(NamedTuple):

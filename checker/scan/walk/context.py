@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,7 +16,6 @@ from checker.cpp.notes import Note, TooLargeError
 from checker.cpp.resolution import Resolver
 from checker.cpp.syntax import Type, quote, row
 from checker.cpp.usage import Usage
-from checker.scan.flow.dead_ends import DeadEnds
 from checker.scan.flow.steps import EITHER_ITEM, Assign, Branch, Formula, Later, Phase, Step
 from checker.scan.flow.terms import Computations
 from checker.scan.properties import Properties
@@ -89,10 +88,10 @@ class Frame:
 
 
 class Walk:
-    def __init__(self, around: Surroundings, dead_ends: DeadEnds | None = None) -> None:
+    def __init__(self, around: Surroundings, volatile: Collection[str] = ()) -> None:
         self.around = around
-        # What an earlier walk of the function ran into.
-        self.dead_ends = dead_ends or DeadEnds()
+        # The variables that code which is not followed is taken to change.
+        self._volatile = [each for each in volatile if not each.endswith(engine.IS_LOCAL)]
         self.project = around.usage.project
         self.frames: list[Frame] = []
         self.steps: list[Step] = []
@@ -115,7 +114,7 @@ class Walk:
         self.copies: dict[str, str] = {}
         # The term with which each count started, and the property of which each "old" value is a copy.
         self.origins: dict[str, str] = {}
-        # The FastArrays that were emptied or replaced on the way here, so that all their items are new.
+        # The FastArrays and the items that were emptied or replaced on the way here, so that their contents are new.
         self.renewed: frozenset[str] = frozenset()
         # The locals that still hold the zero, the null or the emptiness with which they were declared.
         self.blank: set[str] = set()
@@ -151,10 +150,9 @@ class Walk:
     def use(self, function: str) -> None:
         self.uses[function] = self.uses.get(function, False) or not self.is_dead
 
-    def pass_unseen_effects(self) -> None:
-        """Code that is not followed may open the way to a write that seemed dead."""
-        changed = (each for each in self.dead_ends.variables if not each.endswith(engine.IS_LOCAL))
-        self.steps += [Assign(each, None, lost=True) for each in changed]
+    def pass_unseen_effects(self, *, reach_locals: bool) -> None:
+        changed = (each for each in self._volatile if reach_locals or "." in each or not each.startswith("#"))
+        self.steps += [Assign(each, None) for each in changed]
 
     def fresh(self) -> str:
         self._serial += 1

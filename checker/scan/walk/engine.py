@@ -103,7 +103,7 @@ PASS_THROUGH = re.compile(
     r"|MakeWeakObjectPtr|T(Weak|Strong)?ObjectPtr"
 )
 # Two calls of one of these may give two answers.
-NEW_EACH_TIME = re.compile(r"[FV]?Rand\w*|\w*Random\w*|NewGuid|Dequeue|(Try(?!Get)|Consume|Next)([A-Z]\w*)?")
+NEW_EACH_TIME = re.compile(r"[FV]?Rand(Bool|Range|Helper)?|Random(Bool|Integer|Float)\w*|NewGuid|Dequeue")
 # These change none of their arguments.
 READ_ONLY_CALLS = re.compile(r"Broadcast|Printf|Min|Max|Clamp|ToString|GetNameSafe")
 CLAMPS = re.compile(r"(Min|Clamp)(?![A-Za-z])")

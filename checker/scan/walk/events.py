@@ -30,6 +30,8 @@ def write(
 ) -> None:
     """An assignment to a place, or the like."""
     if place:
+        if place.part is Part.ITEM and slot_of(place) in walk.renewed:
+            place = place._replace(item=NEW_ITEM)
         edit = Op.ADD if place.item == NEW_ITEM else Op.EDIT
         op = {Part.VALUE: Op.WRITE, Part.ITEM: edit}.get(place.part, Op.REMOVE)
         if place.part is Part.FAST_ARRAY:
@@ -37,6 +39,11 @@ def write(
         elif op is Op.EDIT and has_grown(walk, place) and not any(each.is_new_item for each in place.roots):
             manner = Manner.AFTER_GROWTH
         change(walk, node, place, op, redundant, manner)
+
+
+def slot_of(item: Place) -> str:
+    holder, array, *_ = item.roots[0]
+    return f"{holder.identity}.{array.name}[{item.item}]"
 
 
 def change(
@@ -50,7 +57,6 @@ def change(
             site, movable = walk.note(node), place.part is not Part.VALUE
             # A host's own pawn has no connection to send an owner-only property to.
             is_sent = Test(f"{holder.actor}.{engine.IS_LOCAL}") if written.owner_only else True
-            manner = Manner.SEEMS_UNREACHED if site in walk.dead_ends.writes else manner
             made = Change(op, holder, written, item, redundant, site, site, site.function, manner, movable=movable)
             walk.branch(join(False, when, is_sent), [made], [])
 

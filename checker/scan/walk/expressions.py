@@ -116,8 +116,9 @@ def _qualified(walk: Walk, node: Node) -> Value:
     if this and scopes and scopes[-1] in ("Super", "ThisClass", *walk.project.lineage(this.type.name)):
         return lookup(walk, name)
     # An enumerator is the same with or without its enum's name, but two classes' constants differ.
-    is_enumerator = name in walk.project.enumerators or any(map(_ENUM_NAME.match, scopes))
-    return constant(name if is_enumerator or is_engine_constant(name) else "_".join([*scopes, name]))
+    scope = "".join(scopes[-1:])
+    is_enumerator = scope in walk.project.enums or any(map(_ENUM_NAME.match, scopes))
+    return constant(name if is_enumerator or is_engine_constant(name) or not scope else f"{scope}_{name}")
 
 
 def _pointed_to_member(walk: Walk, variable: str) -> str | None:

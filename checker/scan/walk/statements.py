@@ -97,7 +97,7 @@ def _expression_statement(walk: Walk, node: Node) -> None:
             known = len(walk.steps)
             evaluate(walk, child)
             if child.type == "call_expression" and len(walk.steps) == known:
-                walk.pass_unseen_effects()
+                walk.pass_unseen_effects(reach_locals=False)
 
 
 def _declare(walk: Walk, node: Node) -> Value:
@@ -188,7 +188,7 @@ def _loop(walk: Walk, node: Node) -> None:
             # It starts at the last item, and goes on to the old ones.
             frame.names.update((each.name, each._replace(new_index=False)) for each in counters if each)
         walk.loop_indices.update((each.term, turn) for each in counters if each and each.mutable)
-    walk.pass_unseen_effects()
+    walk.pass_unseen_effects(reach_locals=True)
     frame.breaks.append(loop)
     frame.continues.append(once)
     body = _nested(walk, field("body"))

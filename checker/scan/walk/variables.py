@@ -122,7 +122,7 @@ def _write(walk: Walk, node: Node, place: Place, target: Value, new: Value) -> N
         walk.renewed |= {target.term}
     elif place.part is Part.ITEM and walk.project.is_fast_array_item(target.type.name):
         # An item that is assigned to loses its id, and so is sent as a new one.
-        place = place._replace(item=NEW_ITEM)
+        walk.renewed |= {events.slot_of(place)}
     manner = Manner.SETS_CONSTANT if new.constant else Manner.CLAMPS if is_clamp(walk, target, new) else None
     events.write(walk, node, place, equal(walk, target, new), manner)
 

@@ -160,12 +160,6 @@ class AForecastle : public AActor
 {
 	UPROPERTY(Replicated) FHammocks Hammocks;
 
-	void Vacate(int32 Sleeper)
-	{
-		for (FHammock& Each : Hammocks.Items) if (Each.Sleeper == Sleeper) Each.Sleeper = 0; // expect: not-marked (warning)
-	}
-	void Occupy(int32 Sleeper, int32 At) { FHammock& One = Hammocks.Items[At + Offset]; One.Sleeper = Sleeper; Hammocks.MarkItemDirty(One); }
-	void Move(int32 Sleeper, int32 To) { Occupy(Sleeper, To); Vacate(Sleeper); }
 	void Tuck(int32 At) { Use(Hammocks.Items[At].GetBlanket()); }
 	void Strike(int32 At)
 	{

@@ -100,7 +100,8 @@ def engine_call(walk: Walk, call: Invocation) -> Value:
     """The value and the effects of any other call."""
     name, receiver = call.name, call.receiver
     operands = [receiver.identity] if receiver else []
-    scope = "" if call.scope in ("", "Super", "ThisClass") else f" of {call.scope}"
+    is_own = call.scope in ("Super", "ThisClass", *walk.project.lineage(walk.frame.function.scope))
+    scope = f" of {call.scope}" if call.scope and (name == "StaticClass" or not is_own) else ""
     term = walk.term(f"{name}{call.template or ''}{scope}", *operands, *(each.term for each in call.arguments))
     term = walk.fresh() if engine.NEW_EACH_TIME.fullmatch(name) else term
     _hand_over(walk, call)
