@@ -110,3 +110,14 @@ class ATideGauge : public AActor
 	void Rekey() { Table.Rekey(); }
 	void Read() { Table.Read(NAME_None); }
 };
+
+UCLASS()
+class AChartTable : public AActor
+{
+	GENERATED_BODY()
+	AChartTable() { NetDormancy = DORM_DormantAll; }
+	UPROPERTY(Replicated) FInstancedStruct Chart;
+
+	void Trace(const FInstancedStruct& From) { From.GetScriptStruct()->CopyScriptStruct(Chart.GetMutableMemory(), From.GetMemory()); } // expect: never-woken
+	void Lend(FInstancedStruct& To) { To.GetScriptStruct()->CopyScriptStruct(To.GetMutableMemory(), Chart.GetMemory()); }
+};
