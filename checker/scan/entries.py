@@ -1,7 +1,7 @@
 """Go from each write outwards through its callers, and choose the functions that are judged from their own start."""
 
 from collections import defaultdict
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from checker.cpp.declarations import Function
@@ -92,9 +92,7 @@ class Entries:
         found = []
         for hook in (each for each in walked if starts_or_ends_play(self._project, each)):
             if summary := self._summaries.from_outside(hook, phase=Phase.PLAY):
-                near = [each for each in summary.open_paths if _counts_in(hook, each.change)]
-                far = [each for each in summary.far_writes if _counts_in(hook, each)]
-                found.append((hook, summary._replace(open_paths=near, far_writes=far)))
+                found.append((hook, summary.only_for(partial(_counts_in, hook))))
         return found
 
     def _entered(self, entry: Function, path: Path, summary: Summary) -> Entered:
@@ -214,9 +212,7 @@ class Entries:
             reached = pending.pop().reach.unfollowed & self._summaries.recursive
             for function in self._usage.in_order(reached - cut.keys()):
                 if whole := self._summaries.from_outside(function):
-                    lost = [each for each in whole.open_paths if each.change.origin not in judged]
-                    far = [each for each in whole.far_writes if each.origin not in judged]
-                    cut[function] = whole._replace(open_paths=lost, far_writes=far)
+                    cut[function] = whole.only_for(lambda write: write.origin not in judged)
                     pending.append(whole)
         return list(cut.items())
 

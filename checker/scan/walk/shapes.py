@@ -59,6 +59,11 @@ class Summary(NamedTuple):
     # The open writes that its callers are to judge again.
     passed_on: set[Note]
 
+    def only_for(self, wanted: Callable[[Change], bool]) -> "Summary":
+        """Without its other open writes."""
+        near = [each for each in self.open_paths if wanted(each.change)]
+        return self._replace(open_paths=near, far_writes=list(filter(wanted, self.far_writes)))
+
 
 class Placeholders:
     """Puts `this`, `$1` and so on for a caller's terms, and drops what the callee cannot depend on."""

@@ -100,8 +100,7 @@ def engine_call(walk: Walk, call: Invocation) -> Value:
     """The value and the effects of any other call."""
     name, receiver = call.name, call.receiver
     operands = [receiver.identity] if receiver else []
-    is_own = call.scope in ("Super", "ThisClass", *walk.project.lineage(walk.frame.function.scope))
-    scope = f" of {call.scope}" if call.scope and (name == "StaticClass" or not is_own) else ""
+    scope = f" of {call.scope}" if call.scope and _scope_matters(walk, call) else ""
     term = walk.term(f"{name}{call.template or ''}{scope}", *operands, *(each.term for each in call.arguments))
     term = walk.fresh() if engine.NEW_EACH_TIME.fullmatch(name) else term
     _hand_over(walk, call)
@@ -123,6 +122,12 @@ def engine_call(walk: Walk, call: Invocation) -> Value:
         return Value(term, returned, reads=reads)
     clock = bool(engine.CLOCK_CALLS.fullmatch(name)) or any(each.clock for each in call.arguments)
     return Value(term, name=name if name.startswith(("Get", "Find", "Is", "Has")) else "", reads=reads, clock=clock)
+
+
+def _scope_matters(walk: Walk, call: Invocation) -> bool:
+    """A class's own method is the same with or without a base's name before it."""
+    own = ("Super", "ThisClass", *walk.project.lineage(walk.frame.function.scope))
+    return call.name == "StaticClass" or call.scope not in own
 
 
 def _declared_pointer(walk: Walk, receiver: Value, method: str) -> Type | None:
